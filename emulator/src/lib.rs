@@ -1,0 +1,1 @@
+//! The TRS-80 and the Apple II as plain values.

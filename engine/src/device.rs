@@ -1,0 +1,44 @@
+//! What the engine asks of a machine. On a target each method is the driver of the same name.
+
+/// The key that ends a line.
+pub const ENTER: u8 = 13;
+/// The key that takes back the last character.
+pub const RUB_OUT: u8 = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    pub columns: u8,
+    pub rows: u8,
+    /// The code that `put` draws as the cursor.
+    pub cursor: u8,
+    /// The code that `put` draws as the line under the panel.
+    pub border: u8,
+}
+
+pub trait Device {
+    /// Chooses the row that `put` and `clear_row` work on. The top one is 0.
+    fn select_row(&mut self, row: u8);
+
+    /// Draws a printable ASCII character, the cursor or the border.
+    fn put(&mut self, character: u8, column: u8);
+
+    fn clear_row(&mut self);
+
+    /// Moves each row below `top` up by one. Any row may be selected afterwards.
+    fn scroll(&mut self, top: u8);
+
+    /// Waits for a key: `ENTER`, `RUB_OUT`, printable ASCII, or some other code below a space.
+    fn key(&mut self) -> u8;
+
+    /// A number that depends on how long `key` has waited.
+    fn jitter(&mut self) -> u8;
+
+    /// Waits about a second.
+    fn pause(&mut self);
+
+    fn write_tape(&mut self, block: &[u8]);
+
+    /// Fills the block from the tape, or gives up when a key is pressed. The caller checks
+    /// what arrived.
+    fn read_tape(&mut self, block: &mut [u8]);
+}

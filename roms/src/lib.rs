@@ -1,0 +1,1 @@
+//! Rushlight's replacement boot ROMs and fonts.

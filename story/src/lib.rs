@@ -1,0 +1,1 @@
+//! Reads text adventures and packs them into tables for Rushlight's engine.

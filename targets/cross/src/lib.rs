@@ -1,0 +1,12 @@
+//! Compiles a subset of Rust for the Z80 and the 6502, and assembles the result.
+
+pub mod ir;
+pub mod object;
+pub mod request;
+
+/// A processor that we compile and assemble for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cpu {
+    Z80,
+    Mos6502,
+}
