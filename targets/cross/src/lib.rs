@@ -1,5 +1,6 @@
 //! Compiles a subset of Rust for the Z80 and the 6502, and assembles the result.
 
+pub mod asm;
 pub mod ir;
 pub mod object;
 pub mod request;
