@@ -1,1 +1,19 @@
-//! Tape and disk formats of the TRS-80 and the Apple II.
+//! Tape and disk formats of the TRS-80 and the Apple II, one module each.
+//!
+//! A TRS-80 tape is made in layers: a [`Program`] becomes [`system`] records, those become a
+//! [`cas`] bit stream, that a [`Signal`], and that a [`wav`] file. An [`apple`] tape goes straight
+//! to a signal. [`Image::read`] takes any of the files apart again.
+
+pub mod apple;
+pub mod cas;
+pub mod cmd;
+mod image;
+mod program;
+mod signal;
+pub mod system;
+pub mod wav;
+
+pub use cas::Baud;
+pub use image::Image;
+pub use program::{Block, Program};
+pub use signal::{Level, Signal, Stretch};

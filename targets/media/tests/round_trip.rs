@@ -1,0 +1,167 @@
+//! Each format gives back what went in, and says what is wrong with a bad file.
+
+use std::io::Cursor;
+
+use fastrand::Rng;
+use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
+use rushlight_media::{Baud, Image, Program, Signal, apple, cas, cmd, system, wav};
+
+fn random_program(rng: &mut Rng) -> Program {
+    let length = rng.choice([1, 253, 254, 255, 256, 257, 700]).unwrap();
+    let mut bytes = vec![rng.choice([0x00, 0x55, 0xFF]).unwrap(); length];
+    rng.fill(&mut bytes[length / 2..]);
+    Program::new(rng.u16(0x4300..0x7000), &bytes, rng.u16(..))
+}
+
+fn cas_file(program: &Program, baud: Baud) -> Vec<u8> {
+    cas::write(&system::write("GAME1", program).unwrap(), baud)
+}
+
+fn sample_signals() -> [Signal; 3] {
+    let bytes: Vec<u8> = (0..=255).chain([0xFF; 60]).chain([0; 20]).collect();
+    let program = Program::new(0x4300, &bytes, 0x4301);
+    let trs80 = |baud| cas::signal(&cas_file(&program, baud), baud);
+    [trs80(Baud::Low), trs80(Baud::High), apple::write(0x0900, &bytes, 0x0901).unwrap()]
+}
+
+fn complaint(file: &[u8]) -> String {
+    Image::read(file).unwrap_err().to_string()
+}
+
+#[test]
+fn system_records_are_laid_out_as_the_rom_reads_them() {
+    let program = system::self_starting(Program::new(0x4300, &[1, 2], 0x4301));
+    let expected =
+        b"\x55AB    \x3C\x02\x00\x43\x01\x02\x46\x3C\x03\xE2\x41\xC3\x01\x43\x2A\x78\x01\x43";
+    assert_eq!(system::write("AB", &program).unwrap(), expected);
+    assert_eq!(system::self_start(&program), Some(0x4301));
+    assert!(system::write("AxE", &program).is_err());
+}
+
+#[test]
+fn trs80_tapes_come_back_from_cas_and_wav() {
+    let mut rng = Rng::with_seed(1);
+    for baud in [Baud::Low, Baud::High].repeat(6) {
+        let written = system::self_starting(random_program(&mut rng));
+        let file = cas_file(&written, baud);
+        for file in [wav::write(&cas::signal(&file, baud)), file] {
+            let Image::Trs80Tape { name, baud: found, program, .. } = Image::read(&file).unwrap()
+            else {
+                panic!("not taken for a TRS-80 tape");
+            };
+            assert_eq!((name.as_str(), found, &program), ("GAME1", baud, &written));
+        }
+    }
+}
+
+#[test]
+fn cmd_files_come_back() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..50 {
+        let program = random_program(&mut rng);
+        let named = [b"\x05\x02AB".as_slice(), &cmd::write(&program)].concat();
+        assert_eq!(Image::read(&named).unwrap().program(), &program);
+    }
+}
+
+#[test]
+fn apple_tapes_come_back() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..6 {
+        let Program { blocks, entry } = random_program(&mut rng);
+        let signal = apple::write(apple::CODE_ADDRESS, &blocks[0].bytes, entry).unwrap();
+        let contents = [apple::call_line(entry), blocks[0].bytes.clone()].concat();
+        let image = Image::read(&wav::write(&signal)).unwrap();
+        assert_eq!(image.program(), &Program::new(apple::LOAD_ADDRESS, &contents, entry));
+    }
+}
+
+/// The tape as a cheap deck plays it: off speed, muffled, hissing, quiet, inverted, off centre
+/// and on the last channel only.
+fn worn(signal: &Signal, spec: WavSpec, speed: f32, rng: &mut Rng) -> Vec<u8> {
+    let clean = wav::write(signal);
+    let samples: Vec<i8> =
+        WavReader::new(&clean[..]).unwrap().into_samples().map(Result::unwrap).collect();
+    let mut muffled = 0.0;
+    let sound: Vec<f32> = (samples.iter())
+        .map(|&sample| {
+            muffled += (f32::from(sample) / 128.0 - muffled) * 0.5;
+            0.2 - 0.4 * muffled + 0.04 * (rng.f32() - 0.5)
+        })
+        .collect();
+    let mut file = Cursor::new(Vec::new());
+    let mut writer = WavWriter::new(&mut file, spec).unwrap();
+    let step = f64::from(speed) * 44_100.0 / f64::from(spec.sample_rate);
+    for &sample in (0..).map_while(|index| sound.get((f64::from(index) * step) as usize)) {
+        for channel in 1..=spec.channels {
+            let sample = if channel == spec.channels { sample } else { 0.0 };
+            let full_scale = (1u32 << (spec.bits_per_sample - 1)) as f32;
+            match spec.sample_format {
+                SampleFormat::Float => writer.write_sample(sample).unwrap(),
+                SampleFormat::Int => writer.write_sample((sample * full_scale) as i32).unwrap(),
+            }
+        }
+    }
+    writer.finalize().unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn worn_recordings_read_like_clean_ones() {
+    let mut rng = Rng::with_seed(4);
+    for signal in sample_signals() {
+        let clean = Image::from_signal(signal.clone()).unwrap();
+        for (channels, sample_rate, bits_per_sample, sample_format, speed) in [
+            (1, 22_050, 8, SampleFormat::Int, 1.0),
+            (2, 44_100, 16, SampleFormat::Int, 0.94),
+            (1, 96_000, 24, SampleFormat::Int, 1.06),
+            (2, 48_000, 32, SampleFormat::Float, 1.0),
+        ] {
+            let spec = WavSpec { channels, sample_rate, bits_per_sample, sample_format };
+            let image = Image::read(&worn(&signal, spec, speed, &mut rng)).unwrap();
+            assert_eq!(image.program(), clean.program(), "{spec:?}");
+        }
+    }
+}
+
+#[test]
+fn bad_files_get_their_cause() {
+    let program = Program::new(0x4300, &[7; 600], 0x4300);
+    let mut tape = cas_file(&program, Baud::Low);
+    assert_eq!(complaint(b""), "the file is empty");
+    assert!(complaint(b"go north\n").contains("not a tape"));
+    assert_eq!(complaint(&tape[..100]), "the tape is cut off in its leader");
+    assert_eq!(complaint(&tape[..600]), "the tape is cut off in block 2");
+    assert_eq!(complaint(&cmd::write(&program)[..300]), "the /CMD file is cut off in record 2");
+    assert!(complaint(&cas::write(&[0xD3; 9], Baud::Low)).contains("BASIC"));
+    assert_eq!(complaint(&wav::write(&Signal::default())), "the WAV file is silent");
+    tape[600] ^= 1;
+    assert!(complaint(&tape).contains("block 2, for address 4400, has a bad checksum"));
+
+    let [.., apple] = sample_signals();
+    assert_eq!(complaint(&wav::write(&apple)[..50_000]), "the WAV file is cut off");
+    let mut short = Signal::default();
+    for stretch in &apple.stretches()[..apple.stretches().len() - 100] {
+        short.push(stretch.level, stretch.microseconds);
+    }
+    assert_eq!(complaint(&wav::write(&short)), "the tape is cut off or drops out in record 2");
+}
+
+#[test]
+fn every_cut_is_refused_and_no_damage_panics() {
+    let mut rng = Rng::with_seed(5);
+    let program = Program::new(0x4300, &[7; 300], 0x4300);
+    for file in [cas_file(&program, Baud::Low), cmd::write(&program)] {
+        for length in 0..file.len() {
+            assert!(!complaint(&file[..length]).contains('\n'));
+        }
+    }
+    let mut tone = Signal::default();
+    tone.push_cycle(500);
+    let sound = wav::write(&tone);
+    for _ in 0..300 {
+        let mut file = sound.clone();
+        file[rng.usize(..44)] = rng.choice([0, 1, 3, 32, 0x80, 0xFF]).unwrap();
+        assert!(!complaint(&file).contains('\n'));
+    }
+}
