@@ -1,0 +1,107 @@
+//! Where a game's RAM goes.
+
+use crate::Target;
+use anyhow::{Result, bail};
+use std::cmp::Reverse;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Engine,
+    Drivers,
+    Text,
+    Rules,
+    Words,
+    State,
+    Stack,
+}
+
+impl Part {
+    pub const ALL: [Part; 7] = [
+        Self::Engine,
+        Self::Drivers,
+        Self::Text,
+        Self::Rules,
+        Self::Words,
+        Self::State,
+        Self::Stack,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Engine => "engine",
+            Self::Drivers => "drivers",
+            Self::Text => "text",
+            Self::Rules => "rules",
+            Self::Words => "words",
+            Self::State => "state",
+            Self::Stack => "stack",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Item {
+    pub name: String,
+    pub part: Part,
+    pub size: usize,
+}
+
+/// Sizes are in bytes, and lists of items start with the largest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Footprint {
+    pub target: Target,
+    /// All the RAM that the running game uses, apart from the screen.
+    pub total: usize,
+    /// How much the game can grow and still be loaded. Below zero, it does not fit.
+    pub free: isize,
+    /// `total` and `free` together. RAM that a tape cannot load into counts as far as it is used.
+    pub capacity: usize,
+    /// These add up to `total`.
+    pub parts: [(Part, usize); 7],
+    /// The engine's functions and the drivers.
+    pub functions: Vec<Item>,
+    /// Tables, variables and the stack. With `functions`, these add up to `total`.
+    pub data: Vec<Item>,
+    /// Each text as it reads, with its packed size. They lie within `data`.
+    pub texts: Vec<Item>,
+}
+
+impl Footprint {
+    /// `end` is the address after the highest byte that the game uses.
+    pub fn new(target: Target, end: usize, mut lists: [Vec<Item>; 3]) -> Footprint {
+        for list in &mut lists {
+            list.retain(|item| item.size > 0);
+            list.sort_by_key(|item| Reverse(item.size));
+        }
+        let [functions, data, texts] = lists;
+        let parts = Part::ALL.map(|part| {
+            let items = functions.iter().chain(&data).filter(|item| item.part == part);
+            (part, items.map(|item| item.size).sum())
+        });
+        let total: usize = parts.iter().map(|(_, size)| size).sum();
+        let free = target.ram_end().cast_signed() - end.cast_signed();
+        let capacity = total.saturating_add_signed(free);
+        Footprint { target, total, free, capacity, parts, functions, data, texts }
+    }
+
+    /// The error says by how much the game is too big, what is largest, and what would do.
+    pub fn ensure_fits(&self) -> Result<()> {
+        if self.free >= 0 {
+            return Ok(());
+        }
+        let excess = self.free.unsigned_abs();
+        let mut parts = self.parts;
+        parts.sort_by_key(|(_, size)| Reverse(*size));
+        let [first, second, ..] = parts.map(|(part, size)| format!("{} ({size})", part.name()));
+        let advice = match self.target.smallest_reaching(self.target.ram_end() + excess) {
+            Some(larger) => format!("it fits with --ram {}", larger.ram_k),
+            None => "even 48K is too little".to_owned(),
+        };
+        let unit = if excess == 1 { "byte" } else { "bytes" };
+        bail!(
+            "the game is {excess} {unit} too big for a {}: its largest parts are {first} and \
+             {second}; {advice}",
+            self.target
+        )
+    }
+}

@@ -1,0 +1,15 @@
+//! A linked game.
+
+use crate::{Footprint, Target};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    pub target: Target,
+    /// Where the first byte is loaded.
+    pub origin: u16,
+    pub bytes: Vec<u8>,
+    pub entry: u16,
+    pub symbols: BTreeMap<String, u16>,
+    pub footprint: Footprint,
+}

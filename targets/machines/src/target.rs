@@ -1,0 +1,75 @@
+//! The machines that we build for.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Machine {
+    /// The Model I. Its images run on a Model III too.
+    Trs80,
+    Trs80Model3,
+    /// The II and II+. Their images run on a IIe too.
+    Apple2,
+    Apple2e,
+}
+
+impl Machine {
+    pub const ALL: [Machine; 4] = [Self::Trs80, Self::Trs80Model3, Self::Apple2, Self::Apple2e];
+
+    /// As `--machine` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Trs80 => "trs80",
+            Self::Trs80Model3 => "trs80-3",
+            Self::Apple2 => "apple2",
+            Self::Apple2e => "apple2e",
+        }
+    }
+
+    pub fn is_apple(self) -> bool {
+        matches!(self, Self::Apple2 | Self::Apple2e)
+    }
+
+    pub fn has_lower_case(self) -> bool {
+        matches!(self, Self::Trs80Model3 | Self::Apple2e)
+    }
+}
+
+impl fmt::Display for Machine {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Trs80 => "TRS-80 Model I",
+            Self::Trs80Model3 => "TRS-80 Model III",
+            Self::Apple2 => "Apple II+",
+            Self::Apple2e => "Apple IIe",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub machine: Machine,
+    /// One of [`Target::RAM_SIZES`].
+    pub ram_k: u8,
+}
+
+impl Target {
+    pub const RAM_SIZES: [u8; 3] = [16, 32, 48];
+
+    /// The address after the last byte of RAM.
+    pub(crate) fn ram_end(self) -> usize {
+        let start = if self.machine.is_apple() { 0 } else { 0x4000 };
+        start + usize::from(self.ram_k) * 1024
+    }
+
+    /// The same machine with the least RAM that reaches up to `end`.
+    pub(crate) fn smallest_reaching(self, end: usize) -> Option<Target> {
+        let mut targets = Self::RAM_SIZES.into_iter().map(|ram_k| Target { ram_k, ..self });
+        targets.find(|target| target.ram_end() >= end)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{}K {}", self.ram_k, self.machine))
+    }
+}
