@@ -1,0 +1,95 @@
+//! One game in play: all that the engine remembers, and the calls that drive it.
+
+use crate::console::Console;
+use crate::device::Device;
+use crate::dice::Dice;
+use crate::rules::Interpreter;
+use crate::story::Story;
+use crate::terminal::{Terminal, typed};
+use crate::text::PAIR_DEPTH_LIMIT;
+use crate::words::Words;
+use crate::world::Flag;
+
+pub const STATE_LIMIT: usize = 4096;
+pub const LINE_LIMIT: usize = 128;
+
+/// On a target there is one of these, and each array is only as long as the game needs.
+pub struct Game<'a, C> {
+    pub(crate) story: Story<'a>,
+    pub(crate) console: C,
+    /// The save block, then the variables that are not worth saving.
+    pub(crate) state: [u8; STATE_LIMIT],
+    /// A save block on its way in or out.
+    pub(crate) spare: [u8; STATE_LIMIT],
+    /// What was typed, in capitals, with a zero after it.
+    pub(crate) line: [u8; LINE_LIMIT],
+    /// The right halves of the text pairs being expanded.
+    pub(crate) pending_codes: [u8; PAIR_DEPTH_LIMIT],
+    pub(crate) words: Words,
+    pub(crate) rules: Interpreter,
+    pub(crate) dice: Dice,
+}
+
+impl<'a, C: Console> Game<'a, C> {
+    pub fn new(story: Story<'a>, console: C) -> Self {
+        Game {
+            story,
+            console,
+            state: [0; STATE_LIMIT],
+            spare: [0; STATE_LIMIT],
+            line: [0; LINE_LIMIT],
+            pending_codes: [0; PAIR_DEPTH_LIMIT],
+            words: Words::default(),
+            rules: Interpreter::default(),
+            dice: Dice::default(),
+        }
+    }
+
+    pub fn console(&mut self) -> &mut C {
+        &mut self.console
+    }
+
+    /// Whether the story has ended, and now offers to begin again.
+    pub fn is_over(&self) -> bool {
+        self.flag(Flag::OVER)
+    }
+
+    /// Prints the opening.
+    pub fn start(&mut self) {
+        if let Some(seed) = self.story.seed {
+            self.dice.state = seed;
+        }
+        self.restart();
+        self.run_rules(self.story.start);
+    }
+
+    /// Plays a line, less whatever a machine would not have let the player type.
+    pub fn submit(&mut self, line: &[u8]) {
+        let keys = line.iter().filter_map(|&key| typed(key));
+        self.line.fill(0);
+        for (cell, key) in self.line[..usize::from(self.story.line_size)].iter_mut().zip(keys) {
+            *cell = key.get();
+        }
+        self.play_line();
+    }
+
+    fn play_line(&mut self) {
+        self.read_two_words();
+        self.run_rules(self.story.turn);
+    }
+}
+
+impl<D: Device> Game<'_, Terminal<D>> {
+    /// The whole program on a machine.
+    pub fn run(&mut self) {
+        self.console.clear();
+        self.start();
+        loop {
+            self.console.read_line(&mut self.line, self.story.line_size);
+            if self.story.seed.is_none() {
+                self.dice.stir(self.console.device.jitter());
+            }
+            self.play_line();
+        }
+    }
+}

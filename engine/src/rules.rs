@@ -1,0 +1,266 @@
+//! The rule interpreter. [`Op`] says what each instruction means.
+
+use core::mem;
+
+use crate::console::Console;
+use crate::game::Game;
+use crate::op::Op;
+use crate::story::Cursor;
+use crate::world::{Flag, Thing, Variable};
+
+pub const CALL_LIMIT: usize = 32;
+
+#[derive(Default)]
+pub(crate) struct Interpreter {
+    next: Cursor,
+    on_failure: Cursor,
+    returns: [Cursor; CALL_LIMIT],
+    depth: u8,
+    /// The instruction in hand, as a position in the story's ops.
+    op: u8,
+    operand: u8,
+    /// What `High` and `Amount` have put by for the next long operand.
+    extra: u16,
+    subject: Thing,
+    number: u8,
+    /// The last instruction was a test, and it failed.
+    failed: bool,
+    stopped: bool,
+    pub(crate) word_matched: bool,
+}
+
+impl<C: Console> Game<'_, C> {
+    /// Runs until `Halt`.
+    pub(crate) fn run_rules(&mut self, start: Cursor) {
+        self.rules.next = start;
+        self.rules.depth = 0;
+        loop {
+            let after_failure = mem::replace(&mut self.rules.failed, false);
+            self.fetch();
+            match self.story.ops[usize::from(self.rules.op)] {
+                Op::StopOrIf if !after_failure => self.leave(true),
+                Op::If | Op::StopOrIf => self.rules.on_failure = self.target_ahead(),
+                Op::Skip => self.rules.next = self.target_ahead(),
+                Op::Back => self.rules.next = self.rules.next.behind(self.long_operand()),
+                Op::Call => self.call(self.rules.operand),
+                Op::Perform => self.call(self.thing().0),
+                Op::Stop => self.leave(true),
+                Op::Return => self.leave(false),
+                Op::Relay if self.rules.stopped => self.leave(true),
+                Op::Relay => {}
+                Op::Stopped => self.require(self.rules.stopped),
+                Op::Halt => return,
+                Op::High => self.rules.extra = u16::from_le_bytes([0, self.rules.operand]),
+                Op::Amount => self.rules.extra = self.number(self.rules.operand),
+
+                Op::With => self.rules.subject = self.thing(),
+                Op::WithParent => self.rules.subject = self.place(),
+                Op::Property => {
+                    self.rules.subject = self.property(self.rules.subject, self.thing().0);
+                }
+                Op::Assign => self.assign_operand(self.rules.subject),
+                Op::Forget => self.assign_operand(Thing::NOTHING),
+                Op::Same => self.require(self.thing() == self.rules.subject),
+                Op::Below => self.require(self.rules.subject < self.thing()),
+                Op::Word => {
+                    let matched = self.thing() == self.variable(Variable::WORD);
+                    self.rules.word_matched |= matched;
+                    self.require(matched);
+                }
+                Op::WordMatched => self.require(self.rules.word_matched),
+
+                Op::In => self.require(self.place() == self.rules.subject),
+                Op::Carried => self.require(self.place() == self.story.player),
+                Op::Here => self.require(self.place() == self.here()),
+                Op::CarriedOrHere => {
+                    let place = self.place();
+                    self.require(place == self.story.player || place == self.here());
+                }
+                Op::Gone => self.require(self.place() == Thing::NOTHING),
+                Op::At => self.require(self.thing() == self.here()),
+                Op::Holds => {
+                    self.require(self.holds_at_least(self.rules.subject, self.rules.operand));
+                }
+                Op::Move => self.move_operand(self.rules.subject),
+                Op::Take => self.move_operand(self.story.player),
+                Op::Drop => self.move_operand(self.here()),
+                Op::Remove => self.move_operand(Thing::NOTHING),
+                Op::Swap => {
+                    let former = self.place();
+                    self.move_operand(self.parent(self.rules.subject));
+                    self.move_to(self.rules.subject, former);
+                }
+                Op::Go => {
+                    self.assign(self.story.here, self.thing());
+                    self.set_flag(Flag::ROOM_CHANGED, true);
+                }
+                Op::NextThing => self.step_to(self.next_in(self.rules.subject, self.thing())),
+                Op::NextExit => self.step_to(self.next_exit(self.rules.subject, self.thing())),
+
+                Op::Is => self.require(self.has_trait(self.rules.subject, self.rules.operand)),
+                Op::Flag => self.require(self.flag(Flag(self.rules.operand))),
+                Op::SetFlag => self.set_flag(Flag(self.rules.operand), true),
+                Op::ClearFlag => self.set_flag(Flag(self.rules.operand), false),
+                Op::Chance => {
+                    let roll = self.roll();
+                    self.require(roll < self.rules.operand);
+                }
+
+                Op::Number => self.rules.number = self.rules.operand,
+                Op::Set => {
+                    let amount = self.long_operand();
+                    self.set_chosen(amount);
+                }
+                Op::Add => {
+                    let amount = self.long_operand();
+                    self.set_chosen(self.chosen().wrapping_add(amount));
+                }
+                Op::Subtract => {
+                    let amount = self.long_operand();
+                    self.set_chosen(self.chosen().wrapping_sub(amount));
+                }
+                Op::Divide => {
+                    let amount = self.long_operand();
+                    self.set_chosen(self.chosen() / amount);
+                }
+                Op::Exchange => {
+                    let other = self.number(self.rules.operand);
+                    self.set_number(self.rules.operand, self.chosen());
+                    self.set_chosen(other);
+                }
+                Op::Equals => {
+                    let amount = self.long_operand();
+                    self.require(self.chosen() == amount);
+                }
+                Op::AtMost => {
+                    let amount = self.long_operand();
+                    self.require(self.chosen_is_at_most(amount));
+                }
+
+                Op::Say => {
+                    let message = self.long_operand();
+                    self.say(self.story.first_message + message);
+                }
+                Op::SayName => self.say(u16::from(self.thing().0)),
+                Op::SayNumber => self.say_number(self.chosen()),
+                Op::Echo => self.echo_word(),
+                Op::BeginPanel => self.console.begin_panel(),
+                Op::EndPanel => self.console.end_panel(),
+                Op::Pause => self.console.pause(),
+
+                Op::Save => {
+                    let saved = self.save();
+                    self.require(saved);
+                }
+                Op::Restore => {
+                    let restored = self.restore();
+                    self.require(restored);
+                }
+                Op::Restart => self.restart(),
+            }
+        }
+    }
+
+    fn fetch(&mut self) {
+        let code = self.next_byte();
+        if usize::from(code) < self.story.ops.len() {
+            self.rules.op = code;
+            if code >= self.story.first_with_operand {
+                self.rules.operand = self.next_byte();
+            }
+            return;
+        }
+        let mut fold: u8 = 0;
+        while code < self.story.fold_codes[usize::from(fold)] {
+            fold += 1;
+        }
+        self.rules.operand = code.wrapping_add(self.story.fold_offsets[usize::from(fold)]);
+        self.rules.op = self.story.fold_ops[usize::from(fold)];
+    }
+
+    fn next_byte(&mut self) -> u8 {
+        let byte = self.story.byte(self.rules.next);
+        self.rules.next = self.rules.next.ahead(1);
+        byte
+    }
+
+    fn require(&mut self, holds: bool) {
+        let negated = self.rules.op >= self.story.first_negated;
+        if holds == negated {
+            self.rules.next = self.rules.on_failure;
+            self.rules.failed = true;
+        }
+    }
+
+    fn call(&mut self, routine: u8) {
+        self.rules.returns[usize::from(self.rules.depth)] = self.rules.next;
+        self.rules.depth += 1;
+        self.rules.next = self.story.routines[usize::from(routine)];
+    }
+
+    fn leave(&mut self, stopped: bool) {
+        self.rules.stopped = stopped;
+        self.rules.depth -= 1;
+        self.rules.next = self.rules.returns[usize::from(self.rules.depth)];
+    }
+
+    fn long_operand(&mut self) -> u16 {
+        let operand = u16::from(self.rules.operand);
+        if self.story.long_operands { operand + mem::take(&mut self.rules.extra) } else { operand }
+    }
+
+    fn target_ahead(&mut self) -> Cursor {
+        let distance = self.long_operand();
+        self.rules.next.ahead(distance)
+    }
+
+    /// The operand, or what it holds if it is a variable.
+    fn thing(&self) -> Thing {
+        let operand = self.rules.operand;
+        if operand < self.story.first_variable.0 {
+            Thing(operand)
+        } else {
+            self.variable(Variable(operand))
+        }
+    }
+
+    fn place(&self) -> Thing {
+        self.parent(self.thing())
+    }
+
+    fn move_operand(&mut self, place: Thing) {
+        self.move_to(self.thing(), place);
+    }
+
+    fn assign_operand(&mut self, value: Thing) {
+        self.assign(Variable(self.rules.operand), value);
+    }
+
+    fn step_to(&mut self, next: Thing) {
+        self.assign_operand(next);
+        self.require(next != Thing::NOTHING);
+    }
+
+    fn roll(&mut self) -> u8 {
+        match self.story.fixed_roll {
+            Some(roll) => roll,
+            None => self.dice.roll(),
+        }
+    }
+
+    fn chosen(&self) -> u16 {
+        self.number(self.rules.number)
+    }
+
+    fn set_chosen(&mut self, value: u16) {
+        self.set_number(self.rules.number, value);
+    }
+
+    fn chosen_is_at_most(&self, amount: u16) -> bool {
+        if self.story.signed_numbers {
+            self.chosen() as i16 <= amount as i16
+        } else {
+            self.chosen() <= amount
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! A console on a machine's screen and keyboard: word wrap, the panel, `<MORE>` and line input.
+//!
+//! ```text
+//! I'M IN A CELLAR.         the panel, drawn downward and as tall as it needs
+//! EXITS: UP
+//! =====================
+//! > GET LAMP               `top`: text scrolls away here
+//! OK.
+//! > _                      the bottom row, where all text is written
+//! ```
+
+use core::num::NonZeroU8;
+
+use crate::console::Console;
+use crate::device::{Device, ENTER, RUB_OUT, Screen};
+
+/// A longer word is wrapped as if it were two.
+const WORD_LIMIT: u8 = 20;
+/// The panel always leaves these rows, which hold the longest line that can be typed.
+const SCROLLING_ROWS: u8 = 3;
+/// As `first_unread`, keeps `<MORE>` away while the player types.
+const ALL_READ: u8 = 255;
+
+pub struct Terminal<D> {
+    pub(crate) device: D,
+    screen: Screen,
+    word: [u8; WORD_LIMIT as usize],
+    word_length: u8,
+    row: u8,
+    column: u8,
+    top: u8,
+    /// Nothing from this row down may leave the screen before a key is pressed.
+    first_unread: u8,
+}
+
+/// What a key adds to the line: a capital, or another character that every machine can show.
+pub(crate) fn typed(key: u8) -> Option<NonZeroU8> {
+    let key = key.to_ascii_uppercase();
+    if (b' '..=b'Z').contains(&key) { NonZeroU8::new(key) } else { None }
+}
+
+impl<D: Device> Terminal<D> {
+    pub fn new(device: D, screen: Screen) -> Self {
+        let word = [0; WORD_LIMIT as usize];
+        Terminal {
+            device,
+            screen,
+            word,
+            word_length: 0,
+            row: 0,
+            column: 0,
+            top: 0,
+            first_unread: 0,
+        }
+    }
+
+    fn bottom(&self) -> u8 {
+        self.screen.rows - 1
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.first_unread = self.bottom();
+        self.clear_down_to(self.bottom());
+    }
+
+    /// Blanks the rows from the present one to just before `end`, and goes to the bottom row.
+    fn clear_down_to(&mut self, end: u8) {
+        while self.row < end {
+            self.begin_row(self.row);
+            self.row += 1;
+        }
+        self.row = self.bottom();
+        self.begin_row(self.row);
+    }
+
+    fn begin_row(&mut self, row: u8) {
+        self.device.select_row(row);
+        self.device.clear_row();
+        self.column = 0;
+    }
+
+    fn put(&mut self, character: u8) {
+        self.device.put(character, self.column);
+        self.column += 1;
+    }
+
+    fn put_all(&mut self, text: &[u8]) {
+        for &character in text {
+            self.put(character);
+        }
+    }
+
+    fn flush_word(&mut self) {
+        if self.word_length == 0 {
+            return;
+        }
+        if self.column + self.word_length > self.screen.columns {
+            self.next_row();
+        }
+        for letter in 0..self.word_length {
+            self.put(self.word[usize::from(letter)]);
+        }
+        self.word_length = 0;
+    }
+
+    fn finish_line(&mut self) {
+        self.flush_word();
+        if self.column != 0 {
+            self.next_row();
+        }
+    }
+
+    fn next_row(&mut self) {
+        if self.row == self.bottom() {
+            self.device.scroll(self.top);
+            self.first_unread -= 1;
+            self.take_row(self.top);
+            return;
+        }
+        self.row += 1;
+        if self.row == self.screen.rows - SCROLLING_ROWS {
+            // A crowded room is shown a page at a time, below its first line.
+            self.top = self.row;
+            self.more();
+            self.row = 1;
+        }
+        self.take_row(self.row);
+    }
+
+    /// Begins the present row, once the player has read the row that is next to be lost.
+    fn take_row(&mut self, doomed: u8) {
+        if doomed >= self.first_unread {
+            self.more();
+        }
+        self.begin_row(self.row);
+    }
+
+    fn more(&mut self) {
+        self.begin_row(self.bottom());
+        self.wait_at_more();
+    }
+
+    fn wait_at_more(&mut self) {
+        self.put_all(b"<MORE>");
+        self.device.key();
+        self.first_unread = self.bottom();
+        self.begin_row(self.bottom());
+    }
+
+    fn wait_for_tape(&mut self) {
+        self.finish_line();
+        self.put_all(b"TAPE READY? ");
+        self.wait_at_more();
+    }
+
+    /// Leaves up to `size` characters in the line, and a zero.
+    pub(crate) fn read_line(&mut self, line: &mut [u8], size: u8) {
+        let may_wrap = size + 3 > self.screen.columns;
+        self.finish_line();
+        self.first_unread = ALL_READ;
+        self.put_all(b"> ");
+        let mut length: u8 = 0;
+        loop {
+            self.device.put(self.screen.cursor, self.column);
+            let key = self.device.key();
+            self.device.put(b' ', self.column);
+            if key == ENTER {
+                break;
+            }
+            if key == RUB_OUT && length != 0 {
+                length -= 1;
+                if may_wrap && self.column == 0 {
+                    self.row -= 1;
+                    self.device.select_row(self.row);
+                    self.column = self.screen.columns;
+                }
+                self.column -= 1;
+            } else if let Some(character) = typed(key)
+                && length != size
+            {
+                line[usize::from(length)] = character.get();
+                length += 1;
+                self.put(character.get());
+                if may_wrap && self.column == self.screen.columns {
+                    self.first_unread = ALL_READ;
+                    self.next_row();
+                }
+            }
+        }
+        line[usize::from(length)] = 0;
+        if may_wrap {
+            self.row = self.bottom();
+        }
+        self.next_row();
+        self.first_unread = self.bottom();
+    }
+}
+
+impl<D: Device> Console for Terminal<D> {
+    fn print(&mut self, character: u8) {
+        self.word[usize::from(self.word_length)] = character;
+        self.word_length += 1;
+        if self.word_length == WORD_LIMIT {
+            self.flush_word();
+        }
+    }
+
+    fn space(&mut self) {
+        self.flush_word();
+        if self.column < self.screen.columns {
+            self.column += 1;
+        }
+    }
+
+    fn new_line(&mut self) {
+        self.flush_word();
+        self.next_row();
+    }
+
+    fn begin_panel(&mut self) {
+        self.finish_line();
+        self.row = 0;
+        self.take_row(0);
+    }
+
+    fn end_panel(&mut self) {
+        self.flush_word();
+        while self.column < self.screen.columns {
+            self.put(self.screen.border);
+        }
+        self.row += 1;
+        let former_top = self.top;
+        self.top = self.row;
+        if self.top >= self.first_unread {
+            self.more();
+        }
+        self.clear_down_to(former_top);
+    }
+
+    fn pause(&mut self) {
+        self.flush_word();
+        self.device.pause();
+    }
+
+    fn save(&mut self, block: &[u8]) -> bool {
+        self.wait_for_tape();
+        self.device.write_tape(block);
+        true
+    }
+
+    fn restore(&mut self, block: &mut [u8]) {
+        self.wait_for_tape();
+        self.device.read_tape(block);
+    }
+}

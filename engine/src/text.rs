@@ -1,0 +1,94 @@
+//! Printing the game's texts and numbers.
+//!
+//! A text is a run of codes. A low code is one character; any other stands for a pair of codes,
+//! each of which may be a pair again. The pairs that end a text have the highest codes, so a
+//! text can be skipped without being expanded.
+
+use crate::console::Console;
+use crate::game::Game;
+use crate::story::Cursor;
+
+pub const END: u8 = 0;
+pub const NEW_LINE: u8 = 1;
+const SPACE: u8 = 2;
+/// A character is its code plus this.
+pub const LITERAL_OFFSET: u8 = b' ' - SPACE;
+pub const TEXTS_PER_INDEX: u16 = 8;
+pub const PAIR_DEPTH_LIMIT: usize = 256;
+
+impl<C: Console> Game<'_, C> {
+    pub(crate) fn say(&mut self, text: u16) {
+        let mut at = self.find_text(text);
+        loop {
+            let code = self.story.byte(at);
+            at = at.ahead(1);
+            self.expand(code);
+            if self.ends_text(code) {
+                return;
+            }
+        }
+    }
+
+    fn find_text(&self, text: u16) -> Cursor {
+        let mut at = self.story.text_index[usize::from(text / TEXTS_PER_INDEX)];
+        let mut to_skip = (text % TEXTS_PER_INDEX) as u8;
+        while to_skip != 0 {
+            let code = self.story.byte(at);
+            at = at.ahead(1);
+            if self.ends_text(code) {
+                to_skip -= 1;
+            }
+        }
+        at
+    }
+
+    /// The final pairs wrap round to meet `END`.
+    fn ends_text(&self, code: u8) -> bool {
+        code.wrapping_add(self.story.final_pairs) <= self.story.final_pairs
+    }
+
+    fn expand(&mut self, mut code: u8) {
+        let mut depth: u8 = 0;
+        loop {
+            while code >= self.story.first_pair {
+                let pair = usize::from(code) - usize::from(self.story.first_pair);
+                self.pending_codes[usize::from(depth)] = self.story.pair_rights[pair];
+                depth += 1;
+                code = self.story.pair_lefts[pair];
+            }
+            if code > SPACE {
+                self.console.print(code + LITERAL_OFFSET);
+            } else if code == SPACE {
+                self.console.space();
+            } else if code != END {
+                self.console.new_line();
+            }
+            if depth == 0 {
+                return;
+            }
+            depth -= 1;
+            code = self.pending_codes[usize::from(depth)];
+        }
+    }
+
+    pub(crate) fn say_number(&mut self, mut number: u16) {
+        if self.story.signed_numbers && (number as i16) < 0 {
+            self.console.print(b'-');
+            number = 0u16.wrapping_sub(number);
+        }
+        // The digits come out last first, so they wait where text codes do.
+        let mut digits: u8 = 0;
+        loop {
+            self.pending_codes[usize::from(digits)] = (number % 10) as u8;
+            digits += 1;
+            number /= 10;
+            if number == 0 {
+                break;
+            }
+        }
+        while digits != 0 {
+            digits -= 1;
+            self.console.print(self.pending_codes[usize::from(digits)] + b'0');
+        }
+    }
+}

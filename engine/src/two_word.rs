@@ -1,0 +1,39 @@
+//! The front for two-word games: a verb and perhaps a noun. Any more is ignored.
+
+use crate::console::Console;
+use crate::game::Game;
+use crate::world::{Thing, Variable};
+
+impl<C: Console> Game<'_, C> {
+    /// Leaves the words' meanings in `VERB` and `WORD`. A first word that is no verb is tried
+    /// as the noun, so that a direction can stand alone.
+    pub(crate) fn read_two_words(&mut self) {
+        self.words.end = 0;
+        self.read_word();
+        let mut verb = self.look_up(self.story.verbs, self.story.nouns);
+        if self.word_is_restore() {
+            verb = self.story.restore_verb;
+        }
+        self.assign(Variable::VERB, Thing(verb));
+        if verb != self.story.unknown_verb {
+            self.read_word();
+        }
+        let mut noun = 0;
+        if self.words.start != self.words.end {
+            noun = self.look_up(self.story.nouns, self.story.nouns_end);
+        }
+        self.assign(Variable::WORD, Thing(noun));
+        self.rules.word_matched = false;
+    }
+
+    fn word_is_restore(&self) -> bool {
+        let mut position = self.words.start;
+        for &letter in self.story.restore_word {
+            if self.typed_at(position) != letter {
+                return false;
+            }
+            position += 1;
+        }
+        position == self.words.end
+    }
+}

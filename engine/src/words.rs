@@ -1,0 +1,95 @@
+//! Finding typed words in the game's word lists.
+//!
+//! No word is spelt out in a list. Each is a key: its letters as the digits of a number in base
+//! 33, cut to the game's key size. A list holds the keys of its first meaning, then those of its
+//! second, and so on, and the lowest bit marks each meaning's first key.
+
+use crate::console::Console;
+use crate::game::Game;
+use crate::story::Cursor;
+
+pub const KEY_LIMIT: usize = 6;
+pub const NEW_MEANING: u8 = 1;
+
+/// Low byte first. Digits are doubled, which leaves the lowest bit clear.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    pub bytes: [u8; KEY_LIMIT],
+}
+
+impl Key {
+    /// Adds a capital letter or other character to the end of the word.
+    pub fn push(&mut self, character: u8, size: u8) {
+        let mut carry = character.wrapping_sub(b'@').wrapping_mul(2);
+        for place in 0..size {
+            let sum = u16::from(self.bytes[usize::from(place)]) * 33 + u16::from(carry);
+            let [low, high] = sum.to_le_bytes();
+            self.bytes[usize::from(place)] = low;
+            carry = high;
+        }
+    }
+}
+
+/// The word of the line that was read last.
+#[derive(Default)]
+pub(crate) struct Words {
+    pub(crate) start: u8,
+    pub(crate) end: u8,
+    key: Key,
+}
+
+impl<C: Console> Game<'_, C> {
+    pub(crate) fn typed_at(&self, position: u8) -> u8 {
+        self.line[usize::from(position)]
+    }
+
+    /// Moves on to the next word, which is empty at the end of the line.
+    pub(crate) fn read_word(&mut self) {
+        let mut position = self.words.end;
+        while self.typed_at(position) == b' ' {
+            position += 1;
+        }
+        self.words.start = position;
+        for place in 0..self.story.key_size {
+            self.words.key.bytes[usize::from(place)] = 0;
+        }
+        let cut = position + self.story.word_length;
+        while self.typed_at(position) > b' ' {
+            if position < cut {
+                self.words.key.push(self.line[usize::from(position)], self.story.key_size);
+            }
+            position += 1;
+        }
+        self.words.end = position;
+    }
+
+    /// The number of the word's meaning, from 1, or one past the last if it is not in the list.
+    pub(crate) fn look_up(&self, mut entry: Cursor, end: Cursor) -> u8 {
+        let mut meaning: u8 = 0;
+        while entry != end {
+            let first = self.story.byte(entry);
+            meaning += first & NEW_MEANING;
+            if first & !NEW_MEANING == self.words.key.bytes[0] && self.rest_of_key_is_at(entry) {
+                return meaning;
+            }
+            entry = entry.ahead(u16::from(self.story.key_size));
+        }
+        meaning + 1
+    }
+
+    fn rest_of_key_is_at(&self, mut entry: Cursor) -> bool {
+        for place in 1..self.story.key_size {
+            entry = entry.ahead(1);
+            if self.story.byte(entry) != self.words.key.bytes[usize::from(place)] {
+                return false;
+            }
+        }
+        true
+    }
+
+    pub(crate) fn echo_word(&mut self) {
+        for position in self.words.start..self.words.end {
+            self.console.print(self.typed_at(position));
+        }
+    }
+}
