@@ -86,6 +86,7 @@ pub enum Op {
     Set,
     Add,
     Subtract,
+    Multiply,
     Divide,
     /// Exchanges the chosen number with the number `x`.
     Exchange,

@@ -119,6 +119,10 @@ impl<C: Console> Game<'_, C> {
                     let amount = self.long_operand();
                     self.set_chosen(self.chosen().wrapping_sub(amount));
                 }
+                Op::Multiply => {
+                    let amount = self.long_operand();
+                    self.set_chosen(self.chosen().wrapping_mul(amount));
+                }
                 Op::Divide => {
                     let amount = self.long_operand();
                     self.set_chosen(self.chosen() / amount);

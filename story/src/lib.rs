@@ -1,1 +1,33 @@
 //! Reads text adventures and packs them into tables for Rushlight's engine.
+//!
+//! Each reader lowers its format to one [`Model`], and [`pack`] turns that into the engine's
+//! tables.
+
+mod characters;
+pub mod model;
+mod pack;
+mod scott;
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+pub use model::Model;
+pub use pack::{Bindings, Dice, Packed, Packing, Part, pack};
+pub use scott::Quirks;
+
+/// The largest game file that we read.
+pub const FILE_LIMIT: usize = 4 << 20;
+
+/// The extensions of the game files that we read.
+pub const EXTENSIONS: &[&str] = &["dat", "sao"];
+
+/// Reads a game in the format that the path's extension names.
+pub fn read(path: &Path, bytes: &[u8], quirks: Quirks) -> Result<Model> {
+    ensure!(bytes.len() <= FILE_LIMIT, "a game file may be at most {} MB", FILE_LIMIT >> 20);
+    let title = path.file_stem().unwrap_or_default().to_string_lossy();
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "dat" | "sao" => scott::read(&title, bytes, quirks),
+        _ => bail!("a game's file name ends in .{}", EXTENSIONS.join(" or .")),
+    }
+}

@@ -1,0 +1,249 @@
+//! Turns a model into the engine's tables, and proves that it is within the engine's limits.
+
+mod emit;
+mod encode;
+mod folds;
+mod pairs;
+mod state;
+mod text;
+mod words;
+
+use anyhow::{Result, ensure};
+use rushlight_engine::{Cursor, Op, Story, Thing};
+
+use crate::model::{Model, Variable};
+
+/// Two words fit with room to spare, and it stays on one row of the narrowest screen.
+const TWO_WORD_LINE: u8 = 30;
+/// The digits of the longest number wait in the text decoder's stack.
+const NUMBER_DIGITS: usize = 5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dice {
+    /// Stirred by the timing of keys. The host has none, and picks a seed instead.
+    #[default]
+    Timed,
+    Seeded(u64),
+    /// Every roll gives this.
+    Fixed(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Packing {
+    /// Where `Packed::bytes` will be. On the host, 0.
+    pub origin: u16,
+    pub lower_case: bool,
+    pub dice: Dice,
+}
+
+/// What a byte of the game is spent on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Text,
+    Rules,
+    Words,
+    State,
+}
+
+impl Part {
+    /// The part that one of the engine's tables or variables belongs to, by its field path.
+    pub fn of_field(path: &str) -> Option<Part> {
+        match path.trim_start_matches("story.") {
+            "pair_lefts" | "pair_rights" | "text_index" => Some(Part::Text),
+            "ops" | "fold_codes" | "fold_ops" | "fold_offsets" | "routines" => Some(Part::Rules),
+            "property_values" | "property_firsts" | "property_counts" => Some(Part::Rules),
+            "restore_word" => Some(Part::Words),
+            "initial" | "traits_at" | "state" | "spare" => Some(Part::State),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Packed {
+    /// To be placed at the origin.
+    pub bytes: Vec<u8>,
+    /// How `bytes` divides, in order.
+    pub parts: Vec<(Part, usize)>,
+    /// Each text and its packed size.
+    pub texts: Vec<(String, usize)>,
+    /// Each routine's name and size.
+    pub routines: Vec<(String, usize)>,
+    dice: Dice,
+    text: text::Tables,
+    rules: encode::Tables,
+    words: words::Tables,
+    properties: Properties,
+    state: state::Layout,
+    call_depth: usize,
+}
+
+/// What the cross-compiler needs to build the engine for one game.
+#[derive(Clone, Debug)]
+pub struct Bindings {
+    /// The value of the field `story`, but for `story.bytes`, which is the machine's memory.
+    pub story: String,
+    /// How many elements each of the engine's arrays needs, by field path.
+    pub lengths: Vec<(&'static str, u16)>,
+}
+
+/// The bytes that cursors read, as they are laid down.
+struct Memory {
+    origin: u16,
+    bytes: Vec<u8>,
+    parts: Vec<(Part, usize)>,
+}
+
+impl Memory {
+    /// `pack` refuses the game if this has wrapped.
+    fn cursor(&self) -> Cursor {
+        Cursor((usize::from(self.origin) + self.bytes.len()) as u16)
+    }
+
+    fn place(&mut self, part: Part, bytes: &[u8]) -> Cursor {
+        let start = self.cursor();
+        self.bytes.extend(bytes);
+        match self.parts.last_mut() {
+            Some((last, size)) if *last == part => *size += bytes.len(),
+            _ => self.parts.push((part, bytes.len())),
+        }
+        start
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Properties {
+    values: Vec<Cursor>,
+    firsts: Vec<u8>,
+    counts: Vec<u8>,
+}
+
+fn pack_properties(model: &Model, memory: &mut Memory) -> Properties {
+    let mut tables = Properties::default();
+    for property in &model.properties {
+        let owners = || property.iter().map(|(thing, _)| thing.0);
+        let first = owners().min().unwrap_or(0);
+        let mut values = vec![0; owners().max().map_or(0, |last| usize::from(last - first) + 1)];
+        for &(thing, value) in property {
+            values[usize::from(thing.0 - first)] = value;
+        }
+        tables.values.push(memory.place(Part::Rules, &values));
+        tables.firsts.push(first);
+        tables.counts.push(values.len() as u8);
+    }
+    tables
+}
+
+pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
+    let state = state::lay_out(model)?;
+    let program = emit::emit(model, &state)?;
+    let mut memory = Memory { origin: packing.origin, bytes: Vec::new(), parts: Vec::new() };
+
+    let texts: Vec<&String> = model.names.iter().chain(&program.messages).collect();
+    let (text, text_sizes) = text::pack(&texts, packing.lower_case, &mut memory);
+    let (rules, routine_sizes) = encode::encode(&program, &mut memory);
+    let properties = pack_properties(model, &mut memory);
+    let words = words::pack(&model.vocabulary, &mut memory)?;
+
+    let room = usize::from(u16::MAX - packing.origin);
+    ensure!(
+        memory.bytes.len() <= room,
+        "the game's text and rules pack to {} bytes, and the limit is {room}",
+        memory.bytes.len()
+    );
+    Ok(Packed {
+        bytes: memory.bytes,
+        parts: memory.parts,
+        texts: texts.into_iter().cloned().zip(text_sizes).collect(),
+        routines: program.routines.iter().map(|it| it.name.clone()).zip(routine_sizes).collect(),
+        dice: packing.dice,
+        call_depth: program.call_depth,
+        text,
+        rules,
+        words,
+        properties,
+        state,
+    })
+}
+
+impl Packed {
+    /// The tables as the engine takes them. The host can play them if the origin is 0.
+    pub fn story(&self) -> Story<'_> {
+        let Packed { text, rules, words, properties, state, .. } = self;
+        Story {
+            bytes: &self.bytes,
+            first_pair: text.first_pair,
+            final_pairs: text.final_pairs,
+            pair_lefts: &text.lefts,
+            pair_rights: &text.rights,
+            text_index: &text.index,
+            first_message: u16::from(state.last_thing.0) + 1,
+            ops: &rules.ops,
+            first_with_operand: rules.first_with_operand,
+            first_negated: rules.first_negated,
+            fold_codes: &rules.fold_codes,
+            fold_ops: &rules.fold_ops,
+            fold_offsets: &rules.fold_offsets,
+            routines: &rules.routines,
+            start: rules.start,
+            turn: rules.turn,
+            long_operands: rules.ops.iter().any(|op| matches!(op, Op::High | Op::Amount)),
+            signed_numbers: state.signed_numbers,
+            line_size: TWO_WORD_LINE,
+            word_length: words.word_length,
+            key_size: words.key_size,
+            verbs: words.verbs,
+            nouns: words.nouns,
+            nouns_end: words.nouns_end,
+            restore_word: &words.restore_word,
+            restore_verb: words.unknown_verb + 1,
+            unknown_verb: words.unknown_verb,
+            first_thing: state.first_thing,
+            last_thing: state.last_thing,
+            player: state.player,
+            directions: state.directions,
+            first_variable: state.first_variable,
+            here: state.variable(Variable::HERE),
+            property_values: &properties.values,
+            property_firsts: &properties.firsts,
+            property_counts: &properties.counts,
+            initial: &state.initial,
+            flags_at: state.flags_at,
+            traits_at: &state.traits_at,
+            numbers_at: state.numbers_at,
+            parents_at: state.parents_at,
+            variables_at: state.variables_at,
+            seed: match self.dice {
+                Dice::Timed => None,
+                // Mixed, so that seeds 1 and 2 do not start with nearly the same roll.
+                Dice::Seeded(seed) => Some((seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16),
+                Dice::Fixed(_) => Some(0),
+            },
+            fixed_roll: if let Dice::Fixed(roll) = self.dice { Some(roll) } else { None },
+        }
+    }
+
+    pub fn bindings(&self) -> Bindings {
+        let lengths = [
+            ("state", self.state.size),
+            ("spare", self.state.initial.len()),
+            ("line", usize::from(self.story().line_size) + 1),
+            ("pending_codes", self.text.depth.max(NUMBER_DIGITS)),
+            ("words.key.bytes", usize::from(self.words.key_size)),
+            ("rules.returns", self.call_depth),
+        ];
+        Bindings {
+            story: format!("{:?}", Story { bytes: &[], ..self.story() }),
+            lengths: lengths.into_iter().map(|(path, length)| (path, length as u16)).collect(),
+        }
+    }
+
+    /// The bytes that start every save of this game.
+    pub fn stamp(&self) -> &[u8] {
+        &self.state.initial[..rushlight_engine::format::STAMP_SIZE]
+    }
+}
+
+fn thing_at(number: usize) -> Thing {
+    Thing(number as u8)
+}

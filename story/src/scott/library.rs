@@ -1,0 +1,308 @@
+//! What an interpreter of `.dat` games does by itself, as routines. A game gets those it uses.
+
+use anyhow::Result;
+
+use super::lower::{Count, DIRECTIONS, Lowering, NOUN_PROPERTY, TREASURE_TRAIT};
+use crate::model::Step::{self, Halt, Stop};
+use crate::model::{
+    Among, Amount, Arithmetic, Call, Flag, RoutineId, Test, Thing, Value, Variable,
+};
+
+pub const NIGHT: i64 = 15;
+const LIGHT_USED_UP: i64 = 16;
+/// Ours, and out of the game's reach: the room is shown as dark.
+const DARK: i64 = -1;
+const LAMP: i64 = 9;
+const LIGHT_WARNINGS: i16 = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stock {
+    Automatic,
+    Die,
+    EndTurn,
+    GameOver,
+    Inventory,
+    List,
+    NotYet,
+    Pause,
+    Refill,
+    Save,
+    Score,
+    ShowRoom,
+    SwapRoom(i64),
+    Take,
+    Walk,
+}
+
+fn say(text: &str) -> Step {
+    Step::say(text)
+}
+
+fn refuse(test: Test, text: &str) -> Step {
+    Step::when(test, vec![say(text), Stop])
+}
+
+fn no_noun() -> Test {
+    Test::Same(Variable::WORD.into(), Thing::NOTHING.into())
+}
+
+/// Adds the turn, and the two verbs that follow the game's own.
+pub fn finish(game: &mut Lowering) -> Result<()> {
+    let unknown = vec![
+        Step::when(
+            Test::All(vec![!no_noun(), is_direction()]),
+            vec![game.call(Stock::Walk)?, Stop],
+        ),
+        Step::If(
+            no_noun(),
+            vec![say("Pardon?\n")],
+            vec![say("I don't know how to "), Step::Echo, say(".\n")],
+        ),
+        Halt,
+    ];
+    let restored = vec![say("Restored.\n"), Step::SetFlag(Flag::ROOM_CHANGED, true), Stop];
+    let restore = vec![
+        Step::when(Test::Restores, restored),
+        say("I found no good save of this game.\n"),
+        Halt,
+    ];
+    for (name, steps) in [("unknown verb", unknown), ("RESTORE", restore)] {
+        let routine = game.model.add_routine(name, steps);
+        game.model.performed.push(routine);
+    }
+    let restoring = Thing((game.model.performed.len() - 1) as u8);
+    let start = vec![Step::SetFlag(Flag::ROOM_CHANGED, true), game.call(Stock::Automatic)?, Halt];
+    let again = vec![Test::Flag(Flag::OVER), !Test::Same(Variable::VERB.into(), restoring.into())];
+    let unanswered = Step::If(
+        Test::WordMatched,
+        vec![game.call(Stock::NotYet)?],
+        vec![say("I don't understand.\n")],
+    );
+    game.model.turn = vec![
+        Step::when(Test::All(again), [vec![Step::Restart], start.clone()].concat()),
+        Step::when(!Test::PerformStops(Variable::VERB), vec![unanswered]),
+    ];
+    let end_turn = game.steps(Stock::EndTurn)?;
+    game.model.turn.extend(end_turn);
+    game.model.start = start;
+    Ok(())
+}
+
+fn is_direction() -> Test {
+    Test::Below(Variable::WORD.into(), Thing(DIRECTIONS.len() as u8 + 1).into())
+}
+
+impl Lowering<'_> {
+    pub fn stock(&mut self, stock: Stock) -> Result<RoutineId> {
+        if let Some(&routine) = self.stock.get(&stock) {
+            return Ok(routine);
+        }
+        let steps = self.steps(stock)?;
+        let routine = self.model.add_routine(&format!("{stock:?}"), steps);
+        if matches!(stock, Stock::Take | Stock::List) {
+            let parameter = self.model.add_variable(Thing::NOTHING, false);
+            self.model.routines[routine.0].parameter = Some(parameter);
+        }
+        self.stock.insert(stock, routine);
+        Ok(routine)
+    }
+
+    pub fn call(&mut self, stock: Stock) -> Result<Step> {
+        Ok(Step::call(self.stock(stock)?))
+    }
+
+    fn call_on(&mut self, stock: Stock, argument: Value) -> Result<Call> {
+        Ok(Call { routine: self.stock(stock)?, argument: Some(argument) })
+    }
+
+    fn steps(&mut self, stock: Stock) -> Result<Vec<Step>> {
+        let (player, it) = (self.player(), self.scratch);
+        // `stock` declares a routine's parameter next.
+        let given = Variable(self.model.variables.len());
+        Ok(match stock {
+            Stock::Automatic => {
+                [self.automatic_lines()?, vec![self.call(Stock::ShowRoom)?]].concat()
+            }
+            Stock::Die => vec![
+                say("I'm dead!\n"),
+                Step::SetFlag(self.flag(NIGHT), false),
+                Step::Go(self.room(self.file.rooms.len() as i64 - 1)?.into()),
+            ],
+            Stock::EndTurn => [self.burn_light(), vec![self.call(Stock::Automatic)?]].concat(),
+            Stock::GameOver => vec![
+                self.call(Stock::ShowRoom)?,
+                say("The game is over. ENTER starts it again.\n"),
+                Step::SetFlag(Flag::OVER, true),
+                Halt,
+            ],
+            Stock::Inventory => vec![
+                say("I'm carrying:"),
+                Step::when(!Test::Holds(player.into(), 1), vec![say(" Nothing.")]),
+                Step::Call(self.call_on(Stock::List, player.into())?),
+            ],
+            Stock::List => {
+                let name = vec![say(" "), Step::SayName(it.into()), say(".")];
+                vec![Step::Each(it, Among::Contents, given.into(), name), say("\n")]
+            }
+            Stock::NotYet => vec![say("I can't do that yet.\n")],
+            Stock::Pause => vec![self.call(Stock::ShowRoom)?, Step::Pause],
+            Stock::Refill => self.refill()?,
+            Stock::Save => {
+                vec![Step::If(Test::Saves, vec![say("Saved.\n")], vec![say("Not saved.\n")])]
+            }
+            Stock::Score => self.score()?,
+            Stock::ShowRoom => self.show_room()?,
+            Stock::SwapRoom(slot) => {
+                let stored = self.stored_room(slot);
+                vec![
+                    Step::Assign(it, stored.into()),
+                    Step::Assign(stored, Variable::HERE.into()),
+                    Step::Go(it.into()),
+                ]
+            }
+            Stock::Take => {
+                let limit = u8::try_from(self.file.carrying_limit).ok();
+                let full = limit.map(|limit| Test::Holds(player.into(), limit));
+                let check = full.map(|full| refuse(full, "I'm carrying too much.\n"));
+                check.into_iter().chain([Step::Move(given.into(), player.into())]).collect()
+            }
+            Stock::Walk => self.walk()?,
+        })
+    }
+
+    pub fn built_in_go(&mut self) -> Result<Vec<Step>> {
+        let walk = vec![self.call(Stock::Walk)?, Stop];
+        Ok(vec![refuse(no_noun(), "Which way?\n"), Step::when(is_direction(), walk)])
+    }
+
+    fn walk(&mut self) -> Result<Vec<Step>> {
+        let (dark, room) = (Test::Flag(self.flag(DARK)), self.scratch);
+        let exit = Value::Property(Box::new(Variable::HERE.into()), Variable::WORD.into());
+        let fall = vec![say("I fell and broke my neck!\n"), self.call(Stock::Die)?];
+        Ok(vec![
+            Step::when(dark.clone(), vec![say("It's risky to move in the dark!\n")]),
+            Step::Assign(room, exit),
+            Step::when(
+                !Test::Same(room.into(), Thing::NOTHING.into()),
+                vec![Step::Go(room.into()), Stop],
+            ),
+            Step::If(dark, fall, vec![say("I can't go that way.\n")]),
+        ])
+    }
+
+    /// Runs the steps for the first thing in the place that has the typed noun, then stops.
+    fn for_named(&self, place: Value, steps: Vec<Step>) -> Step {
+        let noun = Value::Property(Box::new(self.scratch.into()), NOUN_PROPERTY.into());
+        let named =
+            Step::when(Test::Same(noun, Variable::WORD.into()), [steps, vec![Stop]].concat());
+        Step::Each(self.scratch, Among::Contents, place, vec![named])
+    }
+
+    pub fn built_in_get(&mut self) -> Result<Vec<Step>> {
+        let refused = Test::Stops(self.call_on(Stock::Take, self.scratch.into())?);
+        let take = vec![Step::when(refused, vec![Stop]), say("OK.\n")];
+        Ok(vec![
+            refuse(no_noun(), "What?\n"),
+            self.for_named(Variable::HERE.into(), take),
+            self.for_named(self.player().into(), vec![say("I have it.\n")]),
+            say("I can't take that.\n"),
+            Stop,
+        ])
+    }
+
+    pub fn built_in_drop(&self) -> Vec<Step> {
+        let drop = vec![Step::Move(self.scratch.into(), Variable::HERE.into()), say("OK.\n")];
+        vec![
+            refuse(no_noun(), "What?\n"),
+            self.for_named(self.player().into(), drop),
+            say("I can't drop that.\n"),
+            Stop,
+        ]
+    }
+
+    fn show_room(&mut self) -> Result<Vec<Step>> {
+        let (here, it, dark) = (Variable::HERE, self.scratch, self.flag(DARK));
+        let mut unlit = vec![Test::Flag(self.flag(NIGHT))];
+        unlit.extend(self.item(LAMP).map(|lamp| !Test::CarriedOrHere(lamp.into())));
+        let changed = Step::SetFlag(Flag::ROOM_CHANGED, true);
+        let turn = |to: bool| {
+            let was = if to { !Test::Flag(dark) } else { Test::Flag(dark) };
+            vec![Step::when(was, vec![Step::SetFlag(dark, to), changed.clone()])]
+        };
+        let things = vec![say("I see:"), Step::Call(self.call_on(Stock::List, here.into())?)];
+        let first_exit = vec![say("\nExits:"), Step::SetFlag(Flag::ROOM_CHANGED, false)];
+        let exit =
+            vec![Step::when(Test::Flag(Flag::ROOM_CHANGED), first_exit), Step::SayName(it.into())];
+        let lit = vec![
+            Step::SayName(here.into()),
+            Step::Each(it, Among::Exits, here.into(), exit),
+            say("\n"),
+            Step::when(Test::Holds(here.into(), 1), things),
+        ];
+        let draw = vec![
+            Step::BeginPanel,
+            Step::If(Test::Flag(dark), vec![say("It's too dark to see.\n")], lit),
+            Step::EndPanel,
+            Step::SetFlag(Flag::ROOM_CHANGED, false),
+        ];
+        Ok(vec![
+            Step::If(Test::All(unlit), turn(true), turn(false)),
+            Step::when(Test::Flag(Flag::ROOM_CHANGED), draw),
+        ])
+    }
+
+    fn burn_light(&mut self) -> Vec<Step> {
+        let (Ok(lamp), 1..) = (self.item(LAMP), self.file.light) else { return Vec::new() };
+        let light = self.number(Count::Light);
+        let at_most = |turns| Test::AtMost(light, Amount::Constant(turns));
+        let mut out =
+            vec![say("My light is out.\n"), Step::SetFlag(self.flag(LIGHT_USED_UP), true)];
+        if self.quirks.remove_lamp {
+            out.push(Step::Move(lamp.into(), Thing::NOTHING.into()));
+        }
+        let warning = vec![say("Turns of light left: "), Step::SayNumber(light), say(".\n")];
+        let low = Test::All(vec![at_most(LIGHT_WARNINGS), Test::CarriedOrHere(lamp.into())]);
+        let burning = Test::All(vec![!Test::In(lamp.into(), Thing::NOTHING.into()), !at_most(0)]);
+        let burn = vec![
+            Step::Calculate(light, Arithmetic::Subtract, Amount::Constant(1)),
+            Step::If(at_most(0), out, vec![Step::when(low, warning)]),
+        ];
+        vec![Step::when(burning, burn)]
+    }
+
+    fn refill(&mut self) -> Result<Vec<Step>> {
+        Ok(vec![
+            Step::Calculate(
+                self.number(Count::Light),
+                Arithmetic::Set,
+                Amount::Constant(self.light()),
+            ),
+            Step::SetFlag(self.flag(LIGHT_USED_UP), false),
+            Step::Move(self.item(LAMP)?.into(), self.player().into()),
+        ])
+    }
+
+    fn score(&mut self) -> Result<Vec<Step>> {
+        let Ok(total @ 1..=100) = i16::try_from(self.file.treasures) else {
+            return Ok(vec![say("Treasures stored: 0. Score: 0 of 100.\n")]);
+        };
+        let (score, it) = (self.number(Count::Score), self.scratch);
+        let calculate = |how, amount| Step::Calculate(score, how, Amount::Constant(amount));
+        let store = self.room(self.file.treasure_room)?;
+        let count =
+            Step::when(Test::Is(it.into(), TREASURE_TRAIT), vec![calculate(Arithmetic::Add, 1)]);
+        let win = vec![say("You have won!\n"), self.call(Stock::GameOver)?];
+        Ok(vec![
+            calculate(Arithmetic::Set, 0),
+            Step::Each(it, Among::Contents, store.into(), vec![count]),
+            say("Treasures stored: "),
+            Step::SayNumber(score),
+            calculate(Arithmetic::Multiply, 100),
+            calculate(Arithmetic::Divide, total),
+            say(". Score: "),
+            Step::SayNumber(score),
+            say(" of 100.\n"),
+            Step::when(Test::Equals(score, Amount::Constant(100)), win),
+        ])
+    }
+}
