@@ -31,7 +31,7 @@ pub use game::Game;
 pub use op::Op;
 pub use sources::SOURCES;
 pub use story::{Cursor, Story};
-pub use terminal::Terminal;
+pub use terminal::{Terminal, typed};
 pub use world::{Flag, Thing, Variable};
 
 /// What the packer must know to write tables that the engine can read.

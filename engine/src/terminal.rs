@@ -34,7 +34,7 @@ pub struct Terminal<D> {
 }
 
 /// What a key adds to the line: a capital, or another character that every machine can show.
-pub(crate) fn typed(key: u8) -> Option<NonZeroU8> {
+pub fn typed(key: u8) -> Option<NonZeroU8> {
     let key = key.to_ascii_uppercase();
     if (b' '..=b'Z').contains(&key) { NonZeroU8::new(key) } else { None }
 }
