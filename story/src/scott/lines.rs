@@ -64,6 +64,10 @@ impl Lowering<'_> {
             if self.quirks.no_fallback {
                 steps.push(Step::when(Test::WordMatched, vec![Step::Return]));
             }
+            for &(repeat, first) in &self.repeated_nouns {
+                let typed = Test::Same(Variable::WORD.into(), repeat.into());
+                steps.push(Step::when(typed, vec![Step::Assign(Variable::WORD, first.into())]));
+            }
             steps.extend(if verb == GET { self.built_in_get()? } else { self.built_in_drop() });
         } else if takes_any_noun {
             steps.extend([self.call(Stock::NotYet)?, Step::Stop]);

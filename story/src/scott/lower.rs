@@ -26,6 +26,8 @@ pub struct Lowering<'a> {
     pub model: Model,
     /// The meaning of each noun that makes a difference, by its entry.
     pub nouns: BTreeMap<usize, Thing>,
+    /// Nouns that take and drop the items of an earlier noun, each with that noun.
+    pub repeated_nouns: Vec<(Thing, Thing)>,
     pub stock: BTreeMap<Stock, RoutineId>,
     /// Holds a thing while a stock routine runs.
     pub scratch: Variable,
@@ -50,6 +52,7 @@ pub fn lower(title: &str, file: &File, quirks: Quirks) -> Result<Model> {
         quirks,
         model: Model { title: title.into(), flags: 2, ..Model::default() },
         nouns: BTreeMap::new(),
+        repeated_nouns: Vec::new(),
         stock: BTreeMap::new(),
         scratch: Variable(3),
         flags: BTreeMap::new(),
@@ -165,6 +168,9 @@ impl Lowering<'_> {
             })
             .collect();
         let mut uses: BTreeMap<usize, usize> = portable.iter().map(|it| (it.1, 0)).collect();
+        let mut repeats = list.repeats();
+        repeats.retain(|(_, first)| uses.contains_key(first));
+        uses.extend(repeats.iter().map(|&(entry, _)| (entry, 0)));
         for line in file.lines.iter().filter(|line| verbs.contains(&line.verb)) {
             *uses.entry(line.noun).or_default() += 1;
         }
@@ -174,8 +180,11 @@ impl Lowering<'_> {
         others.sort_by_key(|entry| std::cmp::Reverse(uses[entry]));
         let entries: Vec<usize> = (1..=DIRECTIONS.len()).chain(others).collect();
         self.nouns = entries.iter().copied().zip((1..=255).map(Thing)).collect();
+        ensure!(entries.len() <= 240, "the game has {} nouns; the limit is 240", entries.len());
+        self.repeated_nouns =
+            repeats.iter().map(|it| (self.nouns[&it.0], self.nouns[&it.1])).collect();
         for (number, entry) in portable {
-            let noun = self.nouns.get(&entry).context("the game has too many nouns")?.0;
+            let noun = self.nouns[&entry].0;
             let item = self.item(number)?;
             self.model.properties[usize::from(NOUN_PROPERTY.0)].push((item, noun));
         }

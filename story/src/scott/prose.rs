@@ -34,7 +34,11 @@ pub fn room(text: &str) -> String {
 
 /// An item's name, and the word between slashes at its end if it has one.
 pub fn item(text: &str) -> (String, Option<&str>) {
-    let closed = text.trim_end().strip_suffix('/').and_then(|it| it.rsplit_once('/'));
-    let (name, word) = closed.map_or((text, None), |(name, word)| (name, Some(word)));
-    (message(name).trim().into(), word.filter(|word| !word.is_empty()))
+    let text = text.trim_end();
+    let closed = text.strip_suffix('/').and_then(|it| it.rsplit_once('/'));
+    // Some games forget the closing slash, and other interpreters let them.
+    let is_word = |word: &str| word == "*" || word.bytes().all(|it| it.is_ascii_uppercase());
+    let split = closed.or_else(|| text.rsplit_once('/').filter(|(_, word)| is_word(word)));
+    let (name, word) = split.map_or((text, None), |(name, word)| (name, Some(word)));
+    (message(name).trim().into(), word.filter(|word| !matches!(*word, "" | "*")))
 }

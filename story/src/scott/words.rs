@@ -50,6 +50,13 @@ impl WordList {
         self.find(word).filter(|&entry| self.spellings.get(entry) == Some(&self.cut(word)))
     }
 
+    /// Entries that only a synonym can reach, as an earlier one is spelt the same, with that one.
+    pub fn repeats(&self) -> Vec<(usize, usize)> {
+        let first = |entry: usize| self.find_main(self.spellings.get(entry)?);
+        let pairs = self.reachable().into_iter().filter_map(|entry| Some((entry, first(entry)?)));
+        pairs.filter(|(entry, first)| entry != first).collect()
+    }
+
     /// The entries that some word stands for.
     pub fn reachable(&self) -> BTreeSet<usize> {
         self.entries.values().copied().collect()
