@@ -1,8 +1,11 @@
 //! Compiles a subset of Rust for the Z80 and the 6502, and assembles the result.
 
 pub mod asm;
+pub mod front;
 pub mod ir;
+mod listing;
 pub mod object;
+pub mod optimise;
 pub mod request;
 
 /// A processor that we compile and assemble for.

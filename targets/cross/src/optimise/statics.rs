@@ -1,0 +1,173 @@
+//! Drops variables that are never read or never written, makes private ones local, and indexes
+//! small arrays with bytes.
+
+use super::dataflow::{self, Analysis};
+use super::effects::Summary;
+use super::{algebra, bodies, bodies_mut, discard, edit, new_local, walk};
+use crate::ir::*;
+
+/// How the whole program uses one static.
+#[derive(Clone, Default)]
+struct Uses {
+    is_read: bool,
+    /// Something other than zero may be stored.
+    is_changed: bool,
+    /// It is reached in some other way than as one whole scalar.
+    is_divided: bool,
+}
+
+fn size(storage: &Storage) -> usize {
+    match storage {
+        Storage::Variable { size } => (*size).into(),
+        Storage::Table(bytes) => bytes.len(),
+    }
+}
+
+pub fn run(program: &mut Program) {
+    narrow_indexes(program);
+    let summary = Summary::of(program);
+    for (id, uses) in uses(program).into_iter().enumerate() {
+        let id = StaticId(id);
+        if summary.exposed.contains(&Some(id)) || matches!(program.statics[id.0].storage, Storage::Table(_)) {
+            continue;
+        }
+        if !uses.is_read || !uses.is_changed {
+            bodies_mut(program).for_each(|body| remove(body, id));
+        } else if !uses.is_divided && is_private(program, &summary, id) {
+            program.functions.iter_mut().for_each(|function| localise(function, id));
+        }
+    }
+}
+
+fn narrow_indexes(program: &mut Program) {
+    let sizes: Vec<_> = program.statics.iter().map(|known| size(&known.storage)).collect();
+    for body in bodies_mut(program) {
+        walk::addresses_mut(body, &mut |at| {
+            // An empty slice may start just past the end, so the size itself must fit.
+            if let (Some(base), Some(index)) = (at.base, &mut at.index)
+                && sizes[base.0].saturating_sub(at.offset.into()) <= 0xFF
+            {
+                **index = algebra::low_byte(index.take());
+            }
+        });
+    }
+}
+
+fn uses(program: &Program) -> Vec<Uses> {
+    let mut all = vec![Uses::default(); program.statics.len()];
+    let mut note = |at: &Address, width: Width, reads: bool, changes: bool| {
+        if let Some(base) = at.base {
+            let whole = size(&program.statics[base.0].storage) == width.bytes().into();
+            all[base.0].is_read |= reads;
+            all[base.0].is_changed |= changes;
+            all[base.0].is_divided |= !whole || at.index.is_some() || at.offset != 0;
+        }
+    };
+    for body in bodies(program) {
+        walk::statements(body, &mut |statement| {
+            // A read that only feeds the variable's own next value does not count.
+            let mut feeds = None;
+            if let Statement::Store(at, value) = statement {
+                note(at, value.width(), false, value.known() != Some(0));
+                feeds = at.base.filter(|_| statement.inputs().iter().all(|input| input.is_pure()));
+            }
+            for input in statement.inputs() {
+                input.each(&mut |part| {
+                    if let Expression::Load(width, at) = part {
+                        note(at, *width, at.base != feeds, false);
+                    }
+                });
+            }
+        });
+    }
+    all
+}
+
+fn remove(body: &mut Vec<Statement>, id: StaticId) {
+    walk::rewrite(body, &mut |mut statement, out| match &statement {
+        Statement::Store(at, _) if at.base == Some(id) => {
+            statement.inputs_mut().into_iter().for_each(|input| discard(input.take(), out));
+        }
+        _ => out.push(statement),
+    });
+    walk::expressions_mut(body, &mut |part| {
+        if let Expression::Load(width, at) = part
+            && at.base == Some(id)
+            && at.index.as_ref().is_none_or(|index| index.is_pure())
+        {
+            *part = Expression::Constant(*width, 0);
+        }
+    });
+}
+
+/// Finds any read of a static that the same call of the function has not written.
+struct Privacy<'a> {
+    id: StaticId,
+    summary: &'a Summary,
+    is_private: bool,
+}
+
+impl Privacy<'_> {
+    fn is_touched_by(&self, callee: FunctionId) -> bool {
+        self.summary.functions[callee.0].writes.contains(&Some(self.id))
+    }
+}
+
+impl Analysis for Privacy<'_> {
+    /// Whether the static holds what this function wrote.
+    type State = bool;
+
+    fn step(&mut self, statement: &mut Statement, is_own: &mut bool) {
+        for input in statement.inputs() {
+            input.each(&mut |part| match part {
+                Expression::Load(_, at) if at.base == Some(self.id) => self.is_private &= *is_own,
+                Expression::Call(_, callee, _) => *is_own &= !self.is_touched_by(*callee),
+                _ => {}
+            });
+        }
+        match statement {
+            Statement::Store(at, _) => *is_own |= at.base == Some(self.id),
+            Statement::Call(callee, _) => *is_own &= !self.is_touched_by(*callee),
+            _ => {}
+        }
+    }
+
+    fn merge(&mut self, is_own: &mut bool, other: bool) {
+        *is_own &= other;
+    }
+
+    fn enter_loop(&mut self, _: Label, body: &mut Vec<Statement>, is_own: &mut bool) {
+        walk::calls(body, &mut |callee, _| *is_own &= !self.is_touched_by(callee));
+    }
+}
+
+fn is_private(program: &mut Program, summary: &Summary, id: StaticId) -> bool {
+    let mut privacy = Privacy { id, summary, is_private: true };
+    for (function, effects) in program.functions.iter_mut().zip(&summary.functions) {
+        if privacy.is_private && effects.reads.contains(&Some(id)) {
+            dataflow::run(&mut privacy, function.body.as_deref_mut().unwrap_or_default(), false);
+        }
+    }
+    privacy.is_private
+}
+
+fn localise(function: &mut Function, id: StaticId) {
+    edit(function, |code| {
+        let mut local = None;
+        let mut local = |width| *local.get_or_insert_with(|| new_local(code.locals, width));
+        walk::expressions_mut(code.body, &mut |part| {
+            if let Expression::Load(width, at) = part
+                && at.base == Some(id)
+            {
+                *part = Expression::Local(*width, local(*width));
+            }
+        });
+        walk::statements_mut(code.body, &mut |statement| {
+            if let Statement::Store(at, value) = statement
+                && at.base == Some(id)
+            {
+                *statement = Statement::Set(local(value.width()), value.take());
+            }
+        });
+    });
+}

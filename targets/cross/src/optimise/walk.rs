@@ -1,0 +1,291 @@
+//! Ways to visit the parts of the IR.
+
+use crate::ir::{Address, Expression, FunctionId, Label, LocalId, Statement};
+
+/// Defines each accessor once, for both shared and exclusive borrows.
+macro_rules! accessors {
+    ($operands:ident, $bodies:ident, $address:ident, $iter:ident, $deref:ident $(, $mut:tt)?) => {
+        impl Expression {
+            /// In the order of evaluation.
+            pub(crate) fn $operands(&$($mut)? self) -> Vec<&$($mut)? Expression> {
+                use Expression::*;
+                match self {
+                    Constant(..) | Local(..) => Vec::new(),
+                    Load(_, at) | AddressOf(at) => at.index.$deref().into_iter().collect(),
+                    Call(_, _, arguments) => arguments.$iter().collect(),
+                    Binary(_, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => vec![a, b],
+                    Not(inner) | Widen(inner) | LowByte(inner) => vec![inner],
+                }
+            }
+
+            pub(crate) fn $address(&$($mut)? self) -> Option<&$($mut)? Address> {
+                match self {
+                    Expression::Load(_, at) | Expression::AddressOf(at) => Some(at),
+                    _ => None,
+                }
+            }
+        }
+
+        impl Statement {
+            /// What is evaluated before any of the bodies, in order.
+            pub(crate) fn $operands(&$($mut)? self) -> Vec<&$($mut)? Expression> {
+                use Statement::*;
+                match self {
+                    Set(_, value) | If(value, ..) | Switch { value, .. } => vec![value],
+                    Store(at, value) => [value].into_iter().chain(at.index.$deref()).collect(),
+                    Call(_, arguments) => arguments.$iter().collect(),
+                    Return(value) => value.$iter().collect(),
+                    Block(..) | Loop(..) | Break(_) | Continue(_) => Vec::new(),
+                }
+            }
+
+            pub(crate) fn $bodies(&$($mut)? self) -> Vec<&$($mut)? Vec<Statement>> {
+                match self {
+                    Statement::If(_, then, otherwise) => vec![then, otherwise],
+                    Statement::Switch { arms, default, .. } => {
+                        arms.$iter().map(|arm| &$($mut)? arm.body).chain(default).collect()
+                    }
+                    Statement::Block(_, body) | Statement::Loop(_, body) => vec![body],
+                    _ => Vec::new(),
+                }
+            }
+        }
+    };
+}
+
+accessors!(inputs, lists, place, iter, as_deref);
+accessors!(inputs_mut, lists_mut, place_mut, iter_mut, as_deref_mut, mut);
+
+impl Expression {
+    /// Visits operands before the expression that holds them.
+    pub(crate) fn each<'a>(&'a self, visit: &mut impl FnMut(&'a Expression)) {
+        self.inputs().into_iter().for_each(|input| input.each(visit));
+        visit(self);
+    }
+
+    pub(crate) fn each_mut(&mut self, visit: &mut impl FnMut(&mut Expression)) {
+        self.inputs_mut().into_iter().for_each(|input| input.each_mut(visit));
+        visit(self);
+    }
+
+    pub(crate) fn holds(&self, test: &impl Fn(&Expression) -> bool) -> bool {
+        test(self) || self.inputs().into_iter().any(|input| input.holds(test))
+    }
+
+    pub(crate) fn reads_local(&self, local: LocalId) -> bool {
+        self.holds(&|part| matches!(part, Expression::Local(_, id) if *id == local))
+    }
+
+    pub(crate) fn is_pure(&self) -> bool {
+        !self.holds(&|part| matches!(part, Expression::Call(..)))
+    }
+
+    /// Whether the value depends on nothing but locals.
+    pub(crate) fn is_private(&self) -> bool {
+        !self.holds(&|part| matches!(part, Expression::Call(..) | Expression::Load(..)))
+    }
+
+    /// Whether the linker knows the value.
+    pub(crate) fn is_fixed(&self) -> bool {
+        use Expression::*;
+        matches!(self, Constant(..) | AddressOf(Address { index: None, .. }))
+    }
+
+    pub(crate) fn known(&self) -> Option<u16> {
+        match self {
+            Expression::Constant(_, value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn take(&mut self) -> Expression {
+        std::mem::replace(self, Expression::Constant(self.width(), 0))
+    }
+
+    pub(crate) fn replace_local(&mut self, local: LocalId, value: &Expression) {
+        self.each_mut(&mut |part| {
+            if matches!(part, Expression::Local(_, id) if *id == local) {
+                *part = value.clone();
+            }
+        });
+    }
+}
+
+/// Visits each statement before those inside it.
+pub fn statements<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
+    for statement in body {
+        visit(statement);
+        statement.lists().into_iter().for_each(|inner| statements(inner, visit));
+    }
+}
+
+/// Visits each statement after those inside it.
+pub fn statements_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Statement)) {
+    for statement in body {
+        statement.lists_mut().into_iter().for_each(|inner| statements_mut(inner, visit));
+        visit(statement);
+    }
+}
+
+/// Replaces each statement, innermost first, with whatever `rewrite` appends to its list.
+pub fn rewrite(body: &mut Vec<Statement>, change: &mut impl FnMut(Statement, &mut Vec<Statement>)) {
+    for mut statement in std::mem::take(body) {
+        statement.lists_mut().into_iter().for_each(|inner| rewrite(inner, change));
+        change(statement, body);
+    }
+}
+
+pub fn expressions<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Expression)) {
+    statements(body, &mut |statement| statement.inputs().into_iter().for_each(|e| e.each(visit)));
+}
+
+pub fn expressions_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Expression)) {
+    statements_mut(body, &mut |statement| {
+        statement.inputs_mut().into_iter().for_each(|input| input.each_mut(visit));
+    });
+}
+
+pub fn count(body: &[Statement], test: impl Fn(&Statement) -> bool) -> usize {
+    let mut found = 0;
+    statements(body, &mut |statement| found += usize::from(test(statement)));
+    found
+}
+
+pub fn reads(body: &[Statement], local: LocalId) -> usize {
+    let mut found = 0;
+    expressions(body, &mut |part| {
+        found += usize::from(matches!(part, Expression::Local(_, id) if *id == local));
+    });
+    found
+}
+
+pub fn writes(body: &[Statement], local: LocalId) -> usize {
+    count(body, |statement| matches!(statement, Statement::Set(id, _) if *id == local))
+}
+
+pub fn calls<'a>(body: &'a [Statement], visit: &mut impl FnMut(FunctionId, &'a [Expression])) {
+    statements(body, &mut |statement| {
+        if let Statement::Call(callee, arguments) = statement {
+            visit(*callee, arguments);
+        }
+    });
+    expressions(body, &mut |part| {
+        if let Expression::Call(_, callee, arguments) = part {
+            visit(*callee, arguments);
+        }
+    });
+}
+
+pub fn calls_mut(
+    body: &mut [Statement],
+    visit: &mut impl FnMut(&mut FunctionId, &mut Vec<Expression>),
+) {
+    expressions_mut(body, &mut |part| {
+        if let Expression::Call(_, callee, arguments) = part {
+            visit(callee, arguments);
+        }
+    });
+    statements_mut(body, &mut |statement| {
+        if let Statement::Call(callee, arguments) = statement {
+            visit(callee, arguments);
+        }
+    });
+}
+
+pub fn addresses_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Address)) {
+    expressions_mut(body, &mut |part| part.place_mut().into_iter().for_each(&mut *visit));
+    statements_mut(body, &mut |statement| {
+        if let Statement::Store(address, _) = statement {
+            visit(address);
+        }
+    });
+}
+
+pub fn locals_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut LocalId)) {
+    statements_mut(body, &mut |statement| {
+        for input in statement.inputs_mut() {
+            input.each_mut(&mut |part| {
+                if let Expression::Local(_, local) = part {
+                    visit(local);
+                }
+            });
+        }
+        if let Statement::Set(local, _) = statement {
+            visit(local);
+        }
+    });
+}
+
+/// One more than the highest label in use.
+pub fn label_count(body: &[Statement]) -> usize {
+    let mut limit = 0;
+    statements(body, &mut |statement| {
+        if let Statement::Block(label, _) | Statement::Loop(label, _) = statement {
+            limit = limit.max(label.0 + 1);
+        }
+    });
+    limit
+}
+
+/// Whether control can reach the end of the list.
+pub fn completes(body: &[Statement]) -> bool {
+    use Statement::*;
+    let leaves = |label, body| count(body, |statement| *statement == Break(label)) > 0;
+    body.last().is_none_or(|last| match last {
+        Set(..) | Store(..) | Call(..) => true,
+        Break(_) | Continue(_) | Return(_) => false,
+        If(..) | Switch { .. } => last.lists().into_iter().any(|inner| completes(inner)),
+        Block(label, inner) => completes(inner) || leaves(*label, inner),
+        Loop(label, inner) => leaves(*label, inner),
+    })
+}
+
+/// How often each local is read and written.
+pub struct Usage {
+    pub reads: Vec<usize>,
+    pub writes: Vec<usize>,
+}
+
+impl Usage {
+    pub fn of(body: &[Statement], locals: usize) -> Usage {
+        let mut usage = Usage { reads: vec![0; locals], writes: vec![0; locals] };
+        expressions(body, &mut |part| {
+            if let Expression::Local(_, local) = part {
+                usage.reads[local.0] += 1;
+            }
+        });
+        statements(body, &mut |statement| {
+            if let Statement::Set(local, _) = statement {
+                usage.writes[local.0] += 1;
+            }
+        });
+        usage
+    }
+}
+
+pub fn labels_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Label)) {
+    use Statement::*;
+    statements_mut(body, &mut |statement| {
+        if let Block(label, _) | Loop(label, _) | Break(label) | Continue(label) = statement {
+            visit(label);
+        }
+    });
+}
+
+pub fn occurrences(body: &[Statement], wanted: &Statement) -> usize {
+    count(body, |statement| statement == wanted)
+}
+
+pub fn replace(body: &mut [Statement], old: &Statement, new: &Statement) {
+    statements_mut(body, &mut |statement| {
+        if statement == old {
+            *statement = new.clone();
+        }
+    });
+}
+
+/// Simplifies every expression and address.
+pub fn simplify(body: &mut [Statement]) {
+    expressions_mut(body, &mut super::algebra::simplify_node);
+    addresses_mut(body, &mut |address| *address = super::algebra::address(address.clone()));
+}
