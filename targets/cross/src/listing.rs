@@ -38,7 +38,10 @@ impl Listing<'_> {
                     line(format!("{} = {}", self.local(*local), self.value(value)), &[])?;
                 }
                 Statement::Store(at, value) => {
-                    line(format!("{} = {}", self.memory(value.width(), at), self.value(value)), &[])?;
+                    line(
+                        format!("{} = {}", self.memory(value.width(), at), self.value(value)),
+                        &[],
+                    )?;
                 }
                 Statement::Call(callee, arguments) => line(self.call(*callee, arguments), &[])?,
                 Statement::If(condition, then, otherwise) => {
@@ -61,7 +64,9 @@ impl Listing<'_> {
                 Statement::Break(label) => line(format!("break '{}", label.0), &[])?,
                 Statement::Continue(label) => line(format!("continue '{}", label.0), &[])?,
                 Statement::Return(None) => line("return".into(), &[])?,
-                Statement::Return(Some(value)) => line(format!("return {}", self.value(value)), &[])?,
+                Statement::Return(Some(value)) => {
+                    line(format!("return {}", self.value(value)), &[])?
+                }
             }
         }
         Ok(())

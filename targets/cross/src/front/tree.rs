@@ -96,7 +96,11 @@ pub struct Count {
 #[derive(Clone, Debug)]
 pub enum Pattern {
     Any,
-    Bind { variable: usize, ty: Type, mutable: bool },
+    Bind {
+        variable: usize,
+        ty: Type,
+        mutable: bool,
+    },
     /// The value must compare so with a constant.
     Compare(Comparison, Box<Node>),
     All(Vec<Pattern>),

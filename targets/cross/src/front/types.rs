@@ -78,7 +78,9 @@ impl Inference {
 
     pub fn resolve(&self, ty: &Type) -> Type {
         match ty.kind {
-            Kind::Unknown(id) if let Some(known) = &self.unknowns[id].solution => self.resolve(known),
+            Kind::Unknown(id) if let Some(known) = &self.unknowns[id].solution => {
+                self.resolve(known)
+            }
             kind => kind.of(ty.arguments.iter().map(|argument| self.resolve(argument))),
         }
     }
@@ -100,7 +102,9 @@ impl Inference {
                 self.unknowns[id].solution = Some(b);
                 true
             }
-            (_, Kind::Unknown(_)) if !self.is_integer(&b) || self.is_integer(&a) => self.unify(&b, &a),
+            (_, Kind::Unknown(_)) if !self.is_integer(&b) || self.is_integer(&a) => {
+                self.unify(&b, &a)
+            }
             (x, y) if x.is_reference() && y.is_reference() => {
                 let (p, q) = (&a.arguments[0], &b.arguments[0]);
                 self.unify(p, q)

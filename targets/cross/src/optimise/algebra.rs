@@ -1,10 +1,10 @@
 //! Builds expressions in their simplest form. The operands must be simple already.
 
+use crate::ir::Address;
 use crate::ir::Comparison::{self, *};
 use crate::ir::Expression::{self, *};
 use crate::ir::Operator::{self, *};
 use crate::ir::Width::{self, Byte, Word};
-use crate::ir::Address;
 
 pub fn all_ones(width: Width) -> u16 {
     if width == Byte { 0xFF } else { 0xFFFF }
@@ -111,7 +111,9 @@ pub fn plus(value: Expression, amount: u16) -> Expression {
         AddressOf(address) if address.offset.wrapping_add(amount) < 0x8000 => {
             AddressOf(Address { offset: address.offset.wrapping_add(amount), ..address })
         }
-        _ if amount > ones / 2 + 1 && maximum(&value).checked_add(amount).is_none_or(|m| m > ones) => {
+        _ if amount > ones / 2 + 1
+            && maximum(&value).checked_add(amount).is_none_or(|m| m > ones) =>
+        {
             Binary(Subtract, value.into(), Constant(width, amount.wrapping_neg() & ones).into())
         }
         _ => narrowed(Add, value, Constant(width, amount)),
@@ -290,9 +292,8 @@ pub fn or(left: Expression, right: Expression) -> Expression {
 /// Moves whatever the linker can add up out of the index.
 pub fn address(Address { base, offset, index }: Address) -> Address {
     let Some(index) = index else { return Address { base, offset, index: None } };
-    let moved = |amount: u16, index| {
-        address(Address { base, offset: offset.wrapping_add(amount), index })
-    };
+    let moved =
+        |amount: u16, index| address(Address { base, offset: offset.wrapping_add(amount), index });
     match *index {
         Constant(_, amount) => moved(amount, None),
         AddressOf(inner) if base.is_none() => {
@@ -300,7 +301,8 @@ pub fn address(Address { base, offset, index }: Address) -> Address {
         }
         Binary(Add, left, right)
             if let Some(amount) = right.known()
-                && u32::from(maximum(&left)) + u32::from(amount) <= all_ones(left.width()).into() =>
+                && u32::from(maximum(&left)) + u32::from(amount)
+                    <= all_ones(left.width()).into() =>
         {
             moved(amount, Some(left))
         }
@@ -313,7 +315,9 @@ pub fn address(Address { base, offset, index }: Address) -> Address {
             let offset = offset.wrapping_add(inner.offset);
             address(Address { base: inner.base, offset, index: Some(index.into()) })
         }
-        index if index.width() == Word && fits_byte(&index) => moved(0, Some(low_byte(index).into())),
+        index if index.width() == Word && fits_byte(&index) => {
+            moved(0, Some(low_byte(index).into()))
+        }
         index => Address { base, offset, index: Some(index.into()) },
     }
 }

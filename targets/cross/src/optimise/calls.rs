@@ -18,7 +18,9 @@ pub fn run(program: &mut Program) {
 fn drop_parameter(program: &mut Program, id: FunctionId, position: usize) {
     let mut given = Vec::new();
     for body in bodies(program) {
-        walk::calls(body, &mut |callee, arguments| given.extend((callee == id).then(|| &arguments[position])));
+        walk::calls(body, &mut |callee, arguments| {
+            given.extend((callee == id).then(|| &arguments[position]))
+        });
     }
     let is_pure = given.iter().all(|argument| argument.is_pure());
     given.dedup();
@@ -59,7 +61,8 @@ fn drop_result(program: &mut Program, id: FunctionId) {
         }
     });
     returned.dedup();
-    let is_call = |part: &Expression| matches!(part, Expression::Call(_, callee, _) if *callee == id);
+    let is_call =
+        |part: &Expression| matches!(part, Expression::Call(_, callee, _) if *callee == id);
     let mut is_used = false;
     bodies(program).for_each(|body| walk::expressions(body, &mut |part| is_used |= is_call(part)));
     match &returned[..] {
@@ -101,6 +104,8 @@ fn merge(program: &mut Program, id: FunctionId) {
     });
     let Some(twin) = twin.map(FunctionId) else { return };
     for body in bodies_mut(program) {
-        walk::calls_mut(body, &mut |callee, _| *callee = if *callee == id { twin } else { *callee });
+        walk::calls_mut(body, &mut |callee, _| {
+            *callee = if *callee == id { twin } else { *callee }
+        });
     }
 }

@@ -70,12 +70,18 @@ impl Tidy<'_> {
         }
     }
 
-    fn branch(&mut self, mut condition: Expression, mut then: Vec<Statement>, mut otherwise: Vec<Statement>) {
+    fn branch(
+        &mut self,
+        mut condition: Expression,
+        mut then: Vec<Statement>,
+        mut otherwise: Vec<Statement>,
+    ) {
         if let Some(known) = condition.known() {
             return self.pending.extend(if known != 0 { then } else { otherwise });
         }
         // A jump over the rest of the list becomes an `else`.
-        let skips_rest = |list: &[Statement]| list.last().is_some_and(|last| self.tail.contains(last));
+        let skips_rest =
+            |list: &[Statement]| list.last().is_some_and(|last| self.tail.contains(last));
         if skips_rest(&then) {
             otherwise.append(&mut self.done);
         } else if skips_rest(&otherwise) {
@@ -87,7 +93,9 @@ impl Tidy<'_> {
         self.keep_all(common_tail(&mut [&mut then, &mut otherwise]));
         if then.is_empty() && otherwise.is_empty() {
             return match condition {
-                Expression::And(_, ref right) | Expression::Or(_, ref right) if !right.is_pure() => {
+                Expression::And(_, ref right) | Expression::Or(_, ref right)
+                    if !right.is_pure() =>
+                {
                     let mut calls = Vec::new();
                     discard(condition, &mut calls);
                     self.keep_all(calls);
@@ -104,10 +112,18 @@ impl Tidy<'_> {
         }
         let (and, or, not) = (algebra::and, algebra::or, algebra::not);
         self.keep(match (&mut then[..], &mut otherwise[..]) {
-            ([If(inner, a, b)], other) if b == other => If(and(condition, inner.take()), take(a), take(b)),
-            ([If(inner, a, b)], other) if a == other => If(and(condition, not(inner.take())), take(b), take(a)),
-            (other, [If(inner, a, b)]) if a == other => If(or(condition, inner.take()), take(a), take(b)),
-            (other, [If(inner, a, b)]) if b == other => If(or(condition, not(inner.take())), take(b), take(a)),
+            ([If(inner, a, b)], other) if b == other => {
+                If(and(condition, inner.take()), take(a), take(b))
+            }
+            ([If(inner, a, b)], other) if a == other => {
+                If(and(condition, not(inner.take())), take(b), take(a))
+            }
+            (other, [If(inner, a, b)]) if a == other => {
+                If(or(condition, inner.take()), take(a), take(b))
+            }
+            (other, [If(inner, a, b)]) if b == other => {
+                If(or(condition, not(inner.take())), take(b), take(a))
+            }
             _ => If(condition, then, otherwise),
         });
     }
@@ -126,7 +142,12 @@ impl Tidy<'_> {
         }
     }
 
-    fn switch(&mut self, mut value: Expression, mut arms: Vec<Arm>, mut default: Option<Vec<Statement>>) {
+    fn switch(
+        &mut self,
+        mut value: Expression,
+        mut arms: Vec<Arm>,
+        mut default: Option<Vec<Statement>>,
+    ) {
         if let Some(known) = value.known() {
             let arm = arms.into_iter().find(|arm| arm.values.contains(&(known as u8)));
             return self.pending.extend(arm.map(|arm| arm.body).or(default).unwrap_or_default());
@@ -189,11 +210,13 @@ impl Tidy<'_> {
         let Some(first) = first else { return self.keep_all(body) };
         self.pending.extend(body.drain(..first));
         // Code that only one jump leads to can stand in that jump's place.
-        let ending = if completes(&self.done) { self.tail.first().map(from_ref) } else { Some(&[][..]) };
+        let ending =
+            if completes(&self.done) { self.tail.first().map(from_ref) } else { Some(&[][..]) };
         if let Some(ending) = ending
             && !completes(&body)
             && occurrences(&body, &leave) == 1
-            && walk::count(&body, |s| matches!(s, Loop(_, inner) if occurrences(inner, &leave) > 0)) == 0
+            && walk::count(&body, |s| matches!(s, Loop(_, inner) if occurrences(inner, &leave) > 0))
+                == 0
         {
             walk::rewrite(&mut body, &mut |statement, out| match statement == leave {
                 true => out.extend(self.done.drain(..).chain(ending.iter().cloned())),

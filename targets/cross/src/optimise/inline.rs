@@ -64,7 +64,9 @@ pub fn run(program: &mut Program) {
         let Some(body) = &callee.body else { continue };
         let mut sites = Vec::new();
         for caller in bodies(program) {
-            walk::calls(caller, &mut |called, arguments| sites.extend((called == id).then_some(arguments)));
+            walk::calls(caller, &mut |called, arguments| {
+                sites.extend((called == id).then_some(arguments))
+            });
         }
         let is_single = sites.len() == 1;
         // A body that has just taken in others has yet to be tidied, so its cost would mislead.
@@ -72,7 +74,8 @@ pub fn run(program: &mut Program) {
             continue;
         }
         let everywhere = is_single
-            || sites.iter().map(|site| growth(&callee, site)).sum::<isize>() <= cost(body) as isize + 1;
+            || sites.iter().map(|site| growth(&callee, site)).sum::<isize>()
+                <= cost(body) as isize + 1;
         let wanted = |called: FunctionId, arguments: &[Expression]| {
             called == id && (everywhere || growth(&callee, arguments) < 0)
         };
@@ -83,7 +86,11 @@ pub fn run(program: &mut Program) {
 }
 
 /// Says whether there were any.
-fn expand_calls(code: &mut Code, callee: &Function, wanted: &impl Fn(FunctionId, &[Expression]) -> bool) -> bool {
+fn expand_calls(
+    code: &mut Code,
+    callee: &Function,
+    wanted: &impl Fn(FunctionId, &[Expression]) -> bool,
+) -> bool {
     let mut any = false;
     walk::calls(code.body, &mut |called, arguments| any |= wanted(called, arguments));
     if !any {
@@ -93,7 +100,9 @@ fn expand_calls(code: &mut Code, callee: &Function, wanted: &impl Fn(FunctionId,
     let mut labels = walk::label_count(code.body);
     walk::rewrite(code.body, &mut |statement, out| {
         let (result, arguments) = match statement {
-            Statement::Set(result, Call(_, id, arguments)) if wanted(id, &arguments) => (Some(result), arguments),
+            Statement::Set(result, Call(_, id, arguments)) if wanted(id, &arguments) => {
+                (Some(result), arguments)
+            }
             Statement::Call(id, arguments) if wanted(id, &arguments) => (None, arguments),
             _ => return out.push(statement),
         };
@@ -146,7 +155,11 @@ fn unnest(
             unnest(vec![right], wanted, locals, &mut rest);
             rest.push(Statement::Set(result, right.take()));
             let goes_on = if is_or { algebra::not(left.take()) } else { left.take() };
-            out.push(Statement::If(goes_on, rest, vec![Statement::Set(result, algebra::truth(is_or))]));
+            out.push(Statement::If(
+                goes_on,
+                rest,
+                vec![Statement::Set(result, algebra::truth(is_or))],
+            ));
         } else {
             unnest(value.inputs_mut(), wanted, locals, out);
             out.push(Statement::Set(result, value));

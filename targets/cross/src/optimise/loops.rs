@@ -11,7 +11,8 @@ pub fn run(code: &mut Code) {
     let usage = Usage::of(code.body, code.locals.len());
     walk::rewrite(code.body, &mut |mut statement, before| {
         if let Statement::Loop(label, body) = &mut statement
-            && let Some(position) = (0..body.len()).find(|&at| can_wait(*label, body, at, before, &usage))
+            && let Some(position) =
+                (0..body.len()).find(|&at| can_wait(*label, body, at, before, &usage))
         {
             body[position..].rotate_left(1);
         }
@@ -19,7 +20,13 @@ pub fn run(code: &mut Code) {
     });
 }
 
-fn can_wait(label: Label, body: &[Statement], at: usize, before: &[Statement], usage: &Usage) -> bool {
+fn can_wait(
+    label: Label,
+    body: &[Statement],
+    at: usize,
+    before: &[Statement],
+    usage: &Usage,
+) -> bool {
     let Statement::Set(counter, step) = &body[at] else { return false };
     let is_counter = |value: &_| matches!(value, Local(_, local) if local == counter);
     let rest = &body[at + 1..];

@@ -83,8 +83,8 @@ fn round(program: &mut Program, passes: &[Pass], rotate: bool) {
             }
         }
     }
-    let whole: [(Pass, fn(&mut Program)); 5] = [
-        (Pass::Tables, tables::run),
+    let whole = [
+        (Pass::Tables, tables::run as fn(&mut Program)),
         (Pass::Statics, statics::run),
         (Pass::Narrow, narrow::run),
         (Pass::Calls, calls::run),

@@ -19,12 +19,18 @@ pub fn run(program: &mut Program) {
 
 fn is_narrow(program: &Program, id: FunctionId, local: LocalId) -> bool {
     let function = &program.functions[id.0];
-    let (Some(body), Width::Word) = (&function.body, function.locals[local.0]) else { return false };
+    let (Some(body), Width::Word) = (&function.body, function.locals[local.0]) else {
+        return false;
+    };
     let mut truncated = 0;
     walk::expressions(body, &mut |part| {
-        truncated += usize::from(matches!(part, LowByte(word) if **word == Local(Width::Word, local)));
+        truncated +=
+            usize::from(matches!(part, LowByte(word) if **word == Local(Width::Word, local)));
     });
-    let mut wide = walk::count(body, |s| matches!(s, Statement::Set(to, value) if *to == local && !fits_byte(value)));
+    let mut wide = walk::count(
+        body,
+        |s| matches!(s, Statement::Set(to, value) if *to == local && !fits_byte(value)),
+    );
     if local.0 < function.parameters {
         for caller in bodies(program) {
             walk::calls(caller, &mut |callee, arguments| {
@@ -44,7 +50,9 @@ fn steps_within_byte(statement: &Statement, counter: LocalId) -> bool {
     };
     let step = match (comparison, limit.known()) {
         (Comparison::GreaterOrEqual, _) if fits_byte(limit) => 1,
-        (Comparison::LessOrEqual, _) | (Comparison::Equal, Some(0)) | (Comparison::Less, Some(1..)) => u16::MAX,
+        (Comparison::LessOrEqual, _)
+        | (Comparison::Equal, Some(0))
+        | (Comparison::Less, Some(1..)) => u16::MAX,
         _ => return false,
     };
     let value = Local(Width::Word, counter);

@@ -45,7 +45,12 @@ impl Known {
         (0, algebra::maximum(value))
     }
 
-    fn decide(&self, comparison: Comparison, left: &Expression, right: &Expression) -> Option<bool> {
+    fn decide(
+        &self,
+        comparison: Comparison,
+        left: &Expression,
+        right: &Expression,
+    ) -> Option<bool> {
         let ((a, b), (c, d)) = (self.range(left), self.range(right));
         let extremes = [(a, d), (b, c)].map(|(x, y)| algebra::holds(comparison, x, y));
         let is_settled = match comparison {
@@ -113,7 +118,9 @@ impl Analysis for Propagation {
         match statement {
             Statement::Store(address, _) => *address = algebra::address(address.clone()),
             Statement::If(flag @ Local(..), ..) => {
-                if let Some(outcome) = known.decide(Comparison::NotEqual, flag, &algebra::truth(false)) {
+                if let Some(outcome) =
+                    known.decide(Comparison::NotEqual, flag, &algebra::truth(false))
+                {
                     *flag = algebra::truth(outcome);
                 }
             }

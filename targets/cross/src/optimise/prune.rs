@@ -35,7 +35,9 @@ pub fn run(program: &mut Program) {
     let mut statics = Numbering::default();
     for body in bodies_mut(program) {
         walk::calls_mut(body, &mut |callee, _| *callee = FunctionId(functions.get(callee.0)));
-        walk::addresses_mut(body, &mut |at| at.base = at.base.map(|base| StaticId(statics.get(base.0))));
+        walk::addresses_mut(body, &mut |at| {
+            at.base = at.base.map(|base| StaticId(statics.get(base.0)))
+        });
     }
     statics.select(&mut program.statics);
     program.functions.iter_mut().for_each(|function| edit(function, renumber));

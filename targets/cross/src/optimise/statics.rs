@@ -28,7 +28,9 @@ pub fn run(program: &mut Program) {
     let summary = Summary::of(program);
     for (id, uses) in uses(program).into_iter().enumerate() {
         let id = StaticId(id);
-        if summary.exposed.contains(&Some(id)) || matches!(program.statics[id.0].storage, Storage::Table(_)) {
+        if summary.exposed.contains(&Some(id))
+            || matches!(program.statics[id.0].storage, Storage::Table(_))
+        {
             continue;
         }
         if !uses.is_read || !uses.is_changed {

@@ -55,7 +55,9 @@ fn adopt_parameters(code: &mut Code) {
             && walk::reads(&code.body[position..], parameter) == 1
             && walk::writes(code.body, parameter) + walk::writes(&code.body[..position], copy) == 0
         {
-            walk::locals_mut(code.body, &mut |local| *local = if *local == copy { parameter } else { *local });
+            walk::locals_mut(code.body, &mut |local| {
+                *local = if *local == copy { parameter } else { *local }
+            });
         }
     }
 }
@@ -105,7 +107,9 @@ impl Journey<'_> {
         let holds_use = |list: &[Statement]| walk::reads(list, self.local) > 0;
         match statement {
             Statement::Set(local, _) => unless(self.value.reads_local(*local)),
-            Statement::Break(_) | Statement::Continue(_) | Statement::Return(_) => unless(!self.is_optional),
+            Statement::Break(_) | Statement::Continue(_) | Statement::Return(_) => {
+                unless(!self.is_optional)
+            }
             Statement::Block(_, inner) => self.through_list(inner),
             Statement::Loop(_, inner) => {
                 unless(!self.is_optional || holds_use(inner))?;
@@ -118,7 +122,11 @@ impl Journey<'_> {
                     return self.through_list(list);
                 }
                 // What a branch does cannot matter to a pure value if it never comes back.
-                lists.retain(|list| !self.is_optional || !matches!(list.last(), Some(Statement::Return(_))) || may_break(list));
+                lists.retain(|list| {
+                    !self.is_optional
+                        || !matches!(list.last(), Some(Statement::Return(_)))
+                        || may_break(list)
+                });
                 lists.into_iter().try_for_each(|list| self.through_list(list))
             }
         }
@@ -131,9 +139,10 @@ impl Journey<'_> {
             return Break(true);
         }
         let skips = matches!(node, Expression::And(..) | Expression::Or(..));
-        let outcome = node.inputs_mut().into_iter().enumerate().try_for_each(|(position, input)| {
-            self.through_value(input, is_certain && !(skips && position > 0))
-        });
+        let outcome =
+            node.inputs_mut().into_iter().enumerate().try_for_each(|(position, input)| {
+                self.through_value(input, is_certain && !(skips && position > 0))
+            });
         if outcome == Break(true) {
             algebra::simplify_node(node);
         }

@@ -41,11 +41,15 @@ pub fn run(program: &mut Program) {
         });
         let mut held = Vec::new();
         walk::statements_mut(body, &mut |statement| match statement {
-            Statement::Switch { value, .. } if let Some((entries, index)) = lookup(statics, value) => {
+            Statement::Switch { value, .. }
+                if let Some((entries, index)) = lookup(statics, value) =>
+            {
                 *value = index;
                 relabel(statement, entries, true);
             }
-            Statement::Set(local, value) => held.extend(lookup(statics, value).map(|found| (*local, found))),
+            Statement::Set(local, value) => {
+                held.extend(lookup(statics, value).map(|found| (*local, found)))
+            }
             _ => {}
         });
         for (local, (entries, _)) in held {
@@ -62,7 +66,9 @@ fn compare_index(test: &Expression, entries: &[u8], index: &Expression) -> Optio
     let constant = constant.known()?;
     let holds = |at: &usize| algebra::holds(*comparison, entries[*at].into(), constant);
     let (yes, no): (Vec<_>, Vec<_>) = (0..entries.len()).partition(holds);
-    let against = |comparison, at: usize| Some(algebra::compare(comparison, index.clone(), Constant(Width::Byte, at as u16)));
+    let against = |comparison, at: usize| {
+        Some(algebra::compare(comparison, index.clone(), Constant(Width::Byte, at as u16)))
+    };
     match (&yes[..], &no[..]) {
         ([], _) | (_, []) => index.is_pure().then(|| algebra::truth(no.is_empty())),
         ([only], _) => against(Comparison::Equal, *only),

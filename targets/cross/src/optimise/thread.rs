@@ -105,7 +105,8 @@ impl Threader {
             return;
         }
         // The branch that both parts lead to is repeated, so it must be no more than a jump.
-        let is_cheap = |list: &[Statement]| matches!(list, [] | [Break(_) | Continue(_) | Return(None)]);
+        let is_cheap =
+            |list: &[Statement]| matches!(list, [] | [Break(_) | Continue(_) | Return(None)]);
         match test.clone() {
             Expression::And(left, right) if is_cheap(otherwise) => {
                 (*test, *then) = (*left, vec![If(*right, take(then), otherwise.clone())]);
@@ -132,7 +133,12 @@ impl Threader {
         let (mut decided, mut open) = (0, 0);
         exits(previous, &mut |list| match last_value(list, local) {
             Some(Expression::Constant(..)) => decided += 1,
-            Some(Expression::Compare(..) | Expression::And(..) | Expression::Or(..) | Expression::Not(_)) if is_flag => decided += 1,
+            Some(
+                Expression::Compare(..)
+                | Expression::And(..)
+                | Expression::Or(..)
+                | Expression::Not(_),
+            ) if is_flag => decided += 1,
             _ => open += 1,
         });
         decided > 0 && open <= 1
@@ -142,7 +148,9 @@ impl Threader {
         let If(test, mut then, otherwise) = branch else { return branch };
         let [yes, no, end] = [0, 1, 2].map(|offset| Label(self.labels + offset));
         self.labels += 3;
-        exits(&mut previous, &mut |list| list.push(If(test.clone(), vec![Break(yes)], vec![Break(no)])));
+        exits(&mut previous, &mut |list| {
+            list.push(If(test.clone(), vec![Break(yes)], vec![Break(no)]))
+        });
         then.insert(0, Block(yes, vec![previous]));
         then.push(Break(end));
         Block(end, [Block(no, then)].into_iter().chain(otherwise).collect())

@@ -4,7 +4,7 @@ use crate::ir::{Address, Expression, FunctionId, Label, LocalId, Statement};
 
 /// Defines each accessor once, for both shared and exclusive borrows.
 macro_rules! accessors {
-    ($operands:ident, $bodies:ident, $address:ident, $iter:ident, $deref:ident $(, $mut:tt)?) => {
+    ($operands:ident, $bodies:ident, $iter:ident, $deref:ident $(, $mut:tt)?) => {
         impl Expression {
             /// In the order of evaluation.
             pub(crate) fn $operands(&$($mut)? self) -> Vec<&$($mut)? Expression> {
@@ -15,13 +15,6 @@ macro_rules! accessors {
                     Call(_, _, arguments) => arguments.$iter().collect(),
                     Binary(_, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => vec![a, b],
                     Not(inner) | Widen(inner) | LowByte(inner) => vec![inner],
-                }
-            }
-
-            pub(crate) fn $address(&$($mut)? self) -> Option<&$($mut)? Address> {
-                match self {
-                    Expression::Load(_, at) | Expression::AddressOf(at) => Some(at),
-                    _ => None,
                 }
             }
         }
@@ -53,8 +46,8 @@ macro_rules! accessors {
     };
 }
 
-accessors!(inputs, lists, place, iter, as_deref);
-accessors!(inputs_mut, lists_mut, place_mut, iter_mut, as_deref_mut, mut);
+accessors!(inputs, lists, iter, as_deref);
+accessors!(inputs_mut, lists_mut, iter_mut, as_deref_mut, mut);
 
 impl Expression {
     /// Visits operands before the expression that holds them.
@@ -193,7 +186,11 @@ pub fn calls_mut(
 }
 
 pub fn addresses_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Address)) {
-    expressions_mut(body, &mut |part| part.place_mut().into_iter().for_each(&mut *visit));
+    expressions_mut(body, &mut |part| {
+        if let Expression::Load(_, address) | Expression::AddressOf(address) = part {
+            visit(address);
+        }
+    });
     statements_mut(body, &mut |statement| {
         if let Statement::Store(address, _) = statement {
             visit(address);

@@ -90,7 +90,13 @@ impl Checker<'_> {
         self.apply(instance, arguments)
     }
 
-    fn intrinsic(&mut self, receiver: Node, ty: &Type, name: &str, rest: Vec<Node>) -> Result<Node> {
+    fn intrinsic(
+        &mut self,
+        receiver: Node,
+        ty: &Type,
+        name: &str,
+        rest: Vec<Node>,
+    ) -> Result<Node> {
         match (name, <[Node; 2]>::try_from(rest)) {
             ("clone", _) => Ok(self.node(Form::Sequence(vec![receiver]), ty.clone())),
             ("into", _) if !matches!(ty.kind, Kind::Struct(_) | Kind::Enum(_)) => {
@@ -109,7 +115,11 @@ impl Checker<'_> {
     }
 
     /// The methods of `Option` that take a closure, which is written out as a `match` would be.
-    fn closure_method(&mut self, receiver: &Node, call: &syn::ExprMethodCall) -> Result<Option<Node>> {
+    fn closure_method(
+        &mut self,
+        receiver: &Node,
+        call: &syn::ExprMethodCall,
+    ) -> Result<Option<Node>> {
         let ty = self.inference.resolve(&receiver.ty);
         let (Kind::Option, Some(function)) = (ty.kind, call.args.last()) else { return Ok(None) };
         let name = call.method.to_string();

@@ -47,7 +47,8 @@ impl Checker<'_> {
             }
             Expr::If(branch) => {
                 let outer = self.names.len();
-                let (test, then) = (self.expression(&branch.cond)?, self.block(&branch.then_branch)?);
+                let (test, then) =
+                    (self.expression(&branch.cond)?, self.block(&branch.then_branch)?);
                 self.names.truncate(outer);
                 let otherwise = self.optional(branch.else_branch.as_ref().map(|(_, e)| &**e))?;
                 self.choice(test, then, otherwise)
@@ -145,7 +146,8 @@ impl Checker<'_> {
             return self.unsupported(&local.pat, "a pattern with no value");
         };
         let value = self.expression(&init.expr)?;
-        let otherwise = init.diverge.as_ref().map(|(_, block)| self.expression(block)).transpose()?;
+        let otherwise =
+            init.diverge.as_ref().map(|(_, block)| self.expression(block)).transpose()?;
         let pattern = self.pattern(&local.pat, &value.ty)?;
         Ok(self.node(Form::Let(pattern, value.into(), otherwise.map(Box::new)), unit()))
     }
@@ -191,7 +193,8 @@ impl Checker<'_> {
         let option = self.typed(option, &ty)?;
         let (pattern, payload) = self.hidden(&ty.arguments[0], false);
         let none = self.applied(Kind::Option, Vec::new());
-        let leave = self.jump(self.result.0, &self.result.1.clone(), self.node(Form::Default, none))?;
+        let leave =
+            self.jump(self.result.0, &self.result.1.clone(), self.node(Form::Default, none))?;
         let pattern = Pattern::Option(Some(pattern.into()));
         let unwrap = self.node(Form::Let(pattern, option.into(), Some(leave.into())), unit());
         Ok(self.node(Form::Sequence(vec![unwrap, payload]), ty.arguments[0].clone()))
@@ -285,7 +288,10 @@ impl Checker<'_> {
         let source = self.expression(head)?;
         match self.kind(&source.ty) {
             Kind::Array => {
-                let sequence = self.borrow(Kind::Shared, self.node(Form::Sequence(vec![source.clone()]), source.ty));
+                let sequence = self.borrow(
+                    Kind::Shared,
+                    self.node(Form::Sequence(vec![source.clone()]), source.ty),
+                );
                 self.sequence_loop(repeat, sequence, &Adaptors { copied: true, ..adaptors })
             }
             Kind::Shared | Kind::Exclusive => self.sequence_loop(repeat, source, &adaptors),
@@ -295,7 +301,8 @@ impl Checker<'_> {
                     return self.unsupported(head, "a loop over an endless range");
                 };
                 let (bind, range) = self.hidden(&source.ty, false);
-                let [start, end] = [0, 1].map(|n| self.node(Form::Field(range.clone().into(), n), ty.clone()));
+                let [start, end] =
+                    [0, 1].map(|n| self.node(Form::Field(range.clone().into(), n), ty.clone()));
                 let pattern = self.pattern(&repeat.pat, ty)?;
                 self.enter(&repeat.label, true);
                 let body = self.loop_body(&repeat.body)?;
@@ -321,7 +328,12 @@ impl Checker<'_> {
     }
 
     /// A loop over the elements of a sequence counts through its indexes.
-    fn sequence_loop(&mut self, repeat: &syn::ExprForLoop, source: Node, how: &Adaptors) -> Result<Node> {
+    fn sequence_loop(
+        &mut self,
+        repeat: &syn::ExprForLoop,
+        source: Node,
+        how: &Adaptors,
+    ) -> Result<Node> {
         let usize = Kind::Usize.plain();
         let (bind, reference) = self.hidden(&source.ty, false);
         let sequence = self.dereference(reference)?;

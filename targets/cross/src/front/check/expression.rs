@@ -99,7 +99,10 @@ impl Checker<'_> {
         }
     }
 
-    pub fn expressions<'e>(&mut self, list: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Node>> {
+    pub fn expressions<'e>(
+        &mut self,
+        list: impl IntoIterator<Item = &'e Expr>,
+    ) -> Result<Vec<Node>> {
         list.into_iter().map(|expression| self.expression(expression)).collect()
     }
 

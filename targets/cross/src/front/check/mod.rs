@@ -215,7 +215,7 @@ impl<'a> Checker<'a> {
     fn hidden(&mut self, ty: &Type, mutable: bool) -> (Pattern, Node) {
         let id = self.number();
         let pattern = Pattern::Bind { variable: id, ty: ty.clone(), mutable };
-(pattern, self.node(Form::Variable(id), ty.clone()))
+        (pattern, self.node(Form::Variable(id), ty.clone()))
     }
 
     fn scope_of(&mut self, instance: &Instance) -> Result<Scope> {

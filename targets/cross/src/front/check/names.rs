@@ -82,7 +82,8 @@ impl Checker<'_> {
                 Kind::Tuple.of(parts.collect::<Result<Vec<_>>>()?)
             }
             syn::Type::Path(path)
-                if let Some(ty) = self.path_type(&Vec::from_iter(&path.path.segments), scope)? =>
+                if let Some(ty) =
+                    self.path_type(&Vec::from_iter(&path.path.segments), scope)? =>
             {
                 ty
             }
@@ -104,7 +105,11 @@ impl Checker<'_> {
     }
 
     /// `None` if the path does not name a type.
-    pub(super) fn path_type(&mut self, path: &[&PathSegment], scope: &Scope) -> Result<Option<Type>> {
+    pub(super) fn path_type(
+        &mut self,
+        path: &[&PathSegment],
+        scope: &Scope,
+    ) -> Result<Option<Type>> {
         let Some((last, before)) = path.split_last() else { return Ok(None) };
         let name = last.ident.to_string();
         if let Some(owner) = self.path_type(before, scope)? {
@@ -132,7 +137,9 @@ impl Checker<'_> {
             None => None,
             Some(Definition::Type(kind)) => Some(self.applied(kind, arguments)),
             Some(Definition::Member(member)) => match &*self.source.members[member].content {
-                Content::Alias(_) => Some(self.signature(&Instance { member, generics: arguments })?.1),
+                Content::Alias(_) => {
+                    Some(self.signature(&Instance { member, generics: arguments })?.1)
+                }
                 Content::Constant(_, value) => {
                     let module = self.source.members[member].module;
                     Some(self.length(value, &Scope { module, ..Scope::default() })?)
@@ -187,7 +194,12 @@ impl Checker<'_> {
     }
 
     /// A member of a type. Several may share a name, so the last argument's type helps to choose.
-    pub fn associated(&mut self, owner: &Type, name: &str, hint: Option<(usize, &Type)>) -> Option<Instance> {
+    pub fn associated(
+        &mut self,
+        owner: &Type,
+        name: &str,
+        hint: Option<(usize, &Type)>,
+    ) -> Option<Instance> {
         self.search(owner, name, |checker, instance| {
             hint.is_none_or(|(position, ty)| {
                 let (parameters, _) = checker.signature(instance).unwrap_or((vec![], ty.clone()));
@@ -284,7 +296,9 @@ impl Checker<'_> {
                 return Ok(variant);
             }
             self.associated(&owner, &name, None)
-        } else if path.segments.len() == 1 && let Some(local) = self.local_value(&name)? {
+        } else if path.segments.len() == 1
+            && let Some(local) = self.local_value(&name)?
+        {
             return Ok(local);
         } else {
             match self.free_item(path) {

@@ -33,8 +33,12 @@ impl Checker<'_> {
                 let mutable = name.mutability.is_some() && borrow.is_none();
                 Ok(Pattern::All(vec![self.declare(&name.ident.to_string(), &ty, mutable), inner]))
             }
-            Pat::Reference(inner) if ty.kind.is_reference() => self.pattern(&inner.pat, &ty.arguments[0]),
-            _ if ty.kind.is_reference() => self.pattern_under(pattern, &ty.arguments[0], Some(ty.kind)),
+            Pat::Reference(inner) if ty.kind.is_reference() => {
+                self.pattern(&inner.pat, &ty.arguments[0])
+            }
+            _ if ty.kind.is_reference() => {
+                self.pattern_under(pattern, &ty.arguments[0], Some(ty.kind))
+            }
             Pat::Or(either) => {
                 let outer = self.names.len();
                 let cases = either.cases.iter().map(|case| self.pattern_under(case, ty, borrow));
@@ -46,14 +50,18 @@ impl Checker<'_> {
             }
             Pat::Ident(name) => self.constant_pattern(&name.ident.clone().into(), ty),
             Pat::Path(path) => self.constant_pattern(&path.path, ty),
-            Pat::Lit(literal) => self.bound(Comparison::Equal, &syn::Expr::Lit(literal.clone()), ty),
+            Pat::Lit(literal) => {
+                self.bound(Comparison::Equal, &syn::Expr::Lit(literal.clone()), ty)
+            }
             Pat::Range(range) => {
                 let upper = match range.limits {
                     syn::RangeLimits::HalfOpen(_) => Comparison::Less,
                     syn::RangeLimits::Closed(_) => Comparison::LessOrEqual,
                 };
                 let mut bounds = Vec::new();
-                for (comparison, limit) in [(Comparison::GreaterOrEqual, &range.start), (upper, &range.end)] {
+                for (comparison, limit) in
+                    [(Comparison::GreaterOrEqual, &range.start), (upper, &range.end)]
+                {
                     if let Some(limit) = limit {
                         bounds.push(self.bound(comparison, limit, ty)?);
                     }
@@ -88,13 +96,19 @@ impl Checker<'_> {
         }
     }
 
-    fn positional(&mut self, list: &[&Pat], types: &[Type], borrow: Option<Kind>) -> Result<Pattern> {
+    fn positional(
+        &mut self,
+        list: &[&Pat],
+        types: &[Type],
+        borrow: Option<Kind>,
+    ) -> Result<Pattern> {
         let mut parts = Vec::new();
         let mut position = 0;
         for pattern in list {
             match (pattern, types.get(position)) {
                 (Pat::Rest(_), _) => position += (types.len() + 1).saturating_sub(list.len()),
-                (Pat::Ident(name), _) if matches!(&name.subpat, Some((_, p)) if matches!(**p, Pat::Rest(_))) => {
+                (Pat::Ident(name), _) if matches!(&name.subpat, Some((_, p)) if matches!(**p, Pat::Rest(_))) =>
+                {
                     return self.unsupported(pattern, "a name for the rest of an array");
                 }
                 (_, Some(ty)) => {

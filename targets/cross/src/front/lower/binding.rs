@@ -34,7 +34,8 @@ fn field_text<'a>(text: &'a Expr, name: &str, position: usize) -> Option<&'a Exp
         Expr::Call(call) => call.args.iter().nth(position),
         Expr::Tuple(tuple) => tuple.elems.iter().nth(position),
         Expr::Struct(literal) => literal.fields.iter().find_map(|field| {
-            matches!(&field.member, syn::Member::Named(known) if known == name).then_some(&field.expr)
+            matches!(&field.member, syn::Member::Named(known) if known == name)
+                .then_some(&field.expr)
         }),
         _ => None,
     }
@@ -53,19 +54,30 @@ impl Lowerer<'_> {
         Ok(root)
     }
 
-    fn bound(&mut self, path: &str, shape: &Shape, text: Option<&Expr>, pending: &mut Pending) -> Result<Value> {
-        let binding = pending.iter().position(|(bound, _)| bound == path).map(|at| pending.remove(at));
+    fn bound(
+        &mut self,
+        path: &str,
+        shape: &Shape,
+        text: Option<&Expr>,
+        pending: &mut Pending,
+    ) -> Result<Value> {
+        let binding =
+            pending.iter().position(|(bound, _)| bound == path).map(|at| pending.remove(at));
         match (binding.map(|(_, binding)| binding), &shape.layout) {
             (Some(Binding::Memory), _) => Ok(Value::Sequence(pointer(word(0)), word(u16::MAX))),
             (Some(Binding::Constant(text)), _) => {
-                let text = syn::parse_str(&text).with_context(|| format!("cannot read the value of `{path}`"))?;
+                let text = syn::parse_str(&text)
+                    .with_context(|| format!("cannot read the value of `{path}`"))?;
                 self.bound(path, shape, Some(&text), pending)
             }
             (Some(Binding::Length(length)), _) => {
                 let array = shape.core();
-                let Layout::Sequence(element, Some(most)) = &array.layout else { bail!("`{path}` is not an array") };
+                let Layout::Sequence(element, Some(most)) = &array.layout else {
+                    bail!("`{path}` is not an array")
+                };
                 ensure!(length <= *most, "`{path}` has {most} elements, not {length}");
-                let address = self.add_static(path, Storage::Variable { size: length * element.size() });
+                let address =
+                    self.add_static(path, Storage::Variable { size: length * element.size() });
                 let mut value = Value::Sequence(address, word(length));
                 let mut outer = shape;
                 while let Layout::Fields(fields) = &outer.layout {
@@ -79,8 +91,14 @@ impl Lowerer<'_> {
             (None, Layout::Fields(fields)) if shape.ty.kind != Kind::Option => {
                 let parts = fields.iter().enumerate().map(|(position, (name, field))| {
                     let missing = || format!("the value of `{path}` has no field `{name}`");
-                    let text = text.map(|text| field_text(text, name, position).with_context(missing));
-                    self.bound(&field_path(path, name, fields.len()), field, text.transpose()?, pending)
+                    let text =
+                        text.map(|text| field_text(text, name, position).with_context(missing));
+                    self.bound(
+                        &field_path(path, name, fields.len()),
+                        field,
+                        text.transpose()?,
+                        pending,
+                    )
                 });
                 Ok(Value::Parts(parts.collect::<Result<_>>()?))
             }
@@ -111,7 +129,10 @@ impl Lowerer<'_> {
                 Ok(Value::Scalar(Expression::Constant(Width::Byte, value)))
             }
             (Expr::Array(array), _, Layout::Sequence(element, _)) => {
-                let parts = array.elems.iter().map(|text| self.bound(path, element, Some(text), &mut Vec::new()));
+                let parts = array
+                    .elems
+                    .iter()
+                    .map(|text| self.bound(path, element, Some(text), &mut Vec::new()));
                 let parts = Value::Parts(parts.collect::<Result<_>>()?);
                 self.in_memory(parts, shape, path).map(|(at, length)| Value::Sequence(at, length))
             }

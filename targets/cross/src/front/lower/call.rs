@@ -25,7 +25,9 @@ pub struct Compiled {
 fn assemble(shape: &Shape, next: &mut impl FnMut(Width) -> Expression) -> Value {
     match &shape.layout {
         Layout::Scalar(width) => Value::Scalar(next(*width)),
-        Layout::Fields(fields) => Value::Parts(fields.iter().map(|(_, field)| assemble(field, next)).collect()),
+        Layout::Fields(fields) => {
+            Value::Parts(fields.iter().map(|(_, field)| assemble(field, next)).collect())
+        }
         Layout::Sequence(..) => Value::Sequence(pointer(next(Width::Word)), next(Width::Word)),
         Layout::Reference(to) => assemble(to, next),
     }
@@ -36,7 +38,9 @@ fn flatten(value: &Value, shape: &Shape, scalars: &mut Vec<Expression>) {
     match (value, &shape.layout) {
         (_, Layout::Reference(to)) => flatten(value, to, scalars),
         (Value::Scalar(scalar), _) => scalars.push(scalar.clone()),
-        (Value::Sequence(at, length), _) => scalars.extend([algebra::address_of(at.clone()), length.clone()]),
+        (Value::Sequence(at, length), _) => {
+            scalars.extend([algebra::address_of(at.clone()), length.clone()])
+        }
         (Value::Parts(parts), Layout::Fields(fields)) => {
             parts.iter().zip(fields).for_each(|(part, field)| flatten(part, &field.1, scalars));
         }
@@ -72,7 +76,8 @@ impl Lowerer<'_> {
         }
         let body = check::body(self.source, &instance)?;
         let shape = self.source.shape(&body.result)?;
-        let (was_folding, tables) = (std::mem::replace(&mut self.folding, true), self.program.statics.len());
+        let (was_folding, tables) =
+            (std::mem::replace(&mut self.folding, true), self.program.statics.len());
         let written = self.output.statements.len();
         let mut value = self.within(&instance, |this| this.expand(body, Vec::new()))?;
         self.folding = was_folding;
@@ -85,7 +90,8 @@ impl Lowerer<'_> {
         {
             let statics = &mut self.program.statics;
             let name = self.source.full_name(instance.member);
-            statics[table.0].name = unique(&name, |name| statics.iter().any(|known| known.name == name));
+            statics[table.0].name =
+                unique(&name, |name| statics.iter().any(|known| known.name == name));
         }
         if value.is_global() && self.output.statements.len() == written {
             self.constants.insert(instance, value.clone());
@@ -93,7 +99,12 @@ impl Lowerer<'_> {
         Ok(value)
     }
 
-    pub fn call_prelude(&mut self, name: &str, generic: Option<&Type>, arguments: Vec<Value>) -> Flow<Value> {
+    pub fn call_prelude(
+        &mut self,
+        name: &str,
+        generic: Option<&Type>,
+        arguments: Vec<Value>,
+    ) -> Flow<Value> {
         let Some(Definition::Member(member)) = self.source.find(PRELUDE, None, name) else {
             return self.fail(format!("the prelude has no `{name}`"));
         };
@@ -105,13 +116,16 @@ impl Lowerer<'_> {
         let result = self.shape(&body.result)?;
         let is_driver = body.value.is_none();
         let content = &*self.source.members[instance.member].content;
-        let mut inline = self.folding || !result.is_plain() || matches!(content, Content::Function { inline: true, .. });
+        let mut inline = self.folding
+            || !result.is_plain()
+            || matches!(content, Content::Function { inline: true, .. });
         let (mut fixed, mut passed) = (Vec::new(), Vec::new());
         for (argument, (_, ty)) in arguments.iter().zip(&body.parameters) {
             let shape = self.shape(ty)?;
             let is_copied = matches!(&shape.layout, Layout::Reference(to) if to.is_plain())
                 && shape.ty.kind == Kind::Shared
-                && (!argument.is_global() || matches!(argument.expressions()[..], [Expression::Constant(..)]));
+                && (!argument.is_global()
+                    || matches!(argument.expressions()[..], [Expression::Constant(..)]));
             let is_passed = can_pass(&shape) || is_copied || is_driver;
             if is_passed {
                 flatten(argument, &shape, &mut passed);
@@ -135,12 +149,17 @@ impl Lowerer<'_> {
     }
 
     /// Does some work inside a function, unless that function is already running.
-    fn within<T>(&mut self, instance: &Instance, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+    fn within<T>(
+        &mut self,
+        instance: &Instance,
+        work: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<T> {
         let is_own = self.source.members[instance.member].module != PRELUDE;
         if let Some(start) = self.chain.iter().position(|running| running == instance && is_own) {
             let cycle = self.chain[start..].iter().chain([instance]);
             let names: Vec<_> = cycle.map(|step| self.source.full_name(step.member)).collect();
-            return self.fail(format!("recursion is outside the subset: {}", names.join(" calls ")));
+            return self
+                .fail(format!("recursion is outside the subset: {}", names.join(" calls ")));
         }
         self.chain.push(instance.clone());
         let result = work(self);
@@ -163,7 +182,9 @@ impl Lowerer<'_> {
     }
 
     pub fn compile(&mut self, instance: &Instance, fixed: Vec<Option<Value>>) -> Flow<Compiled> {
-        if let Some(known) = self.compiled.iter().find(|c| c.instance == *instance && c.fixed == fixed) {
+        if let Some(known) =
+            self.compiled.iter().find(|c| c.instance == *instance && c.fixed == fixed)
+        {
             return Ok(known.clone());
         }
         let body = check::body(self.source, instance)?;

@@ -1,14 +1,10 @@
 //! Lowers branches and loops. A branch that cannot be taken is never translated.
 
-use super::pattern::referent;
 use super::value::{UNIT, Value};
 use super::{Flow, Lowerer, Stop};
-use crate::front::check;
-use crate::front::shape::{Layout, Shape};
-use crate::front::tree::{Case, Count, Exit, Form, Node, Pattern};
-use crate::front::types::Kind;
-use crate::ir::Expression::{Constant, Local};
-use crate::ir::Statement::{Block, Break, If, Loop, Set};
+use crate::front::shape::Shape;
+use crate::front::tree::{Case, Exit, Form, Node};
+use crate::ir::Statement::{Block, Break, If, Loop};
 use crate::ir::*;
 use crate::optimise::{algebra, walk};
 use std::rc::Rc;
@@ -63,7 +59,9 @@ impl Lowerer<'_> {
                 this.repeat(|this, _| this.value(body).map(drop))?;
                 Err(Stop::Diverged)
             }),
-            Form::Count(count) => self.joining(count.exit, shape, |this| this.count(count).map(|()| UNIT)),
+            Form::Count(count) => {
+                self.joining(count.exit, shape, |this| this.count(count).map(|()| UNIT))
+            }
             _ => {
                 self.repeat(|_, _| Ok(()))?;
                 Err(Stop::Diverged)
@@ -71,14 +69,14 @@ impl Lowerer<'_> {
         }
     }
 
-    fn repeat(&mut self, body: impl FnOnce(&mut Self, Label) -> Flow<()>) -> Flow<()> {
+    pub fn repeat(&mut self, body: impl FnOnce(&mut Self, Label) -> Flow<()>) -> Flow<()> {
         let label = self.label();
         let (body, _) = self.nested(|this| body(this, label))?;
         self.emit(Loop(label, body));
         Ok(())
     }
 
-    fn when(&mut self, test: Expression, body: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
+    pub fn when(&mut self, test: Expression, body: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
         match test.known() {
             Some(0) => {}
             Some(_) => body(self)?,
@@ -90,7 +88,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn break_if(&mut self, test: Expression, label: Label) -> Flow<()> {
+    pub fn break_if(&mut self, test: Expression, label: Label) -> Flow<()> {
         self.when(test, |this| {
             this.emit(Break(label));
             Err(Stop::Diverged)
@@ -98,7 +96,11 @@ impl Lowerer<'_> {
     }
 
     /// Writes a block, and says whether anything breaks out of it.
-    fn labelled<T>(&mut self, label: Label, body: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<(bool, Option<T>)> {
+    pub fn labelled<T>(
+        &mut self,
+        label: Label,
+        body: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<(bool, Option<T>)> {
         let (mut body, result) = self.nested(body)?;
         let is_left = walk::count(&body, |statement| *statement == Break(label)) > 0;
         if body.last() == Some(&Break(label)) {
@@ -112,7 +114,7 @@ impl Lowerer<'_> {
     }
 
     /// Breaks to the label if the condition has the given value.
-    fn branch(&mut self, condition: &Node, value: bool, label: Label) -> Flow<()> {
+    pub fn branch(&mut self, condition: &Node, value: bool, label: Label) -> Flow<()> {
         let sense = |test| if value { test } else { algebra::not(test) };
         match &condition.form {
             Form::Not(inner) => self.branch(inner, !value, label),
@@ -142,12 +144,21 @@ impl Lowerer<'_> {
     }
 
     /// Runs a body that `leave` can end early. A value that arrives alone is not copied.
-    pub fn joining(&mut self, exit: Exit, shape: &Rc<Shape>, body: impl FnOnce(&mut Self) -> Flow<Value>) -> Flow<Value> {
+    pub fn joining(
+        &mut self,
+        exit: Exit,
+        shape: &Rc<Shape>,
+        body: impl FnOnce(&mut Self) -> Flow<Value>,
+    ) -> Flow<Value> {
         let label = self.label();
         self.frame.joins.insert(exit, Join { label, shape: shape.clone(), place: None });
         let (_, alone) = self.labelled(label, |this| {
             let value = body(this)?;
-            if this.frame.joins[&exit].place.is_none() { Ok(value) } else { this.leave(exit, value) }
+            if this.frame.joins[&exit].place.is_none() {
+                Ok(value)
+            } else {
+                this.leave(exit, value)
+            }
         })?;
         match (alone, self.frame.joins.remove(&exit).and_then(|join| join.place)) {
             (Some(value), _) => Ok(value),
@@ -156,7 +167,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn leave<T>(&mut self, exit: Exit, value: Value) -> Flow<T> {
+    pub fn leave<T>(&mut self, exit: Exit, value: Value) -> Flow<T> {
         let Join { label, shape, place } = &self.frame.joins[&exit];
         let (label, shape) = (*label, shape.clone());
         let place = match place.clone() {
@@ -170,7 +181,7 @@ impl Lowerer<'_> {
     }
 
     /// An exit that the source does not name.
-    fn private_exit(&mut self) -> Exit {
+    pub fn private_exit(&mut self) -> Exit {
         Exit::MAX - self.label().0
     }
 
@@ -198,10 +209,18 @@ impl Lowerer<'_> {
     }
 
     /// Tries each case in turn. rustc has proved that the last one needs no test.
-    fn cases(&mut self, value: &Value, from: &Rc<Shape>, cases: &[Case], shape: &Rc<Shape>) -> Flow<Value> {
+    fn cases(
+        &mut self,
+        value: &Value,
+        from: &Rc<Shape>,
+        cases: &[Case],
+        shape: &Rc<Shape>,
+    ) -> Flow<Value> {
         let (case, rest) = match cases {
             [] => return Err(Stop::Diverged),
-            [case] | [case, Case { body: Node { form: Form::Unreachable, .. }, .. }] if case.guard.is_none() => {
+            [case] | [case, Case { body: Node { form: Form::Unreachable, .. }, .. }]
+                if case.guard.is_none() =>
+            {
                 self.bind(&case.pattern, value, from)?;
                 return self.value(&case.body);
             }
@@ -213,124 +232,11 @@ impl Lowerer<'_> {
             this.bind(&case.pattern, value, from)?;
             case.guard.iter().try_for_each(|guard| this.branch(guard, false, no))
         };
-        self.choose(shape, test, |this| this.value(&case.body), |this| this.cases(value, from, rest, shape))
+        self.choose(
+            shape,
+            test,
+            |this| this.value(&case.body),
+            |this| this.cases(value, from, rest, shape),
+        )
     }
-
-    /// Matches a byte by finding the case that each of its values would take.
-    fn switch(&mut self, value: &Value, from: &Rc<Shape>, cases: &[Case], shape: &Rc<Shape>) -> Flow<Option<Value>> {
-        let core = referent(from).core();
-        let is_byte = matches!(core.layout, Layout::Scalar(Width::Byte));
-        if !is_byte || cases.len() < 3 || cases.iter().any(|case| case.guard.is_some()) {
-            return Ok(None);
-        }
-        let byte = self.scalar(value)?;
-        if byte.known().is_some() {
-            return Ok(None);
-        }
-        let mut rest = match core.ty.kind {
-            Kind::Enum(id) => check::discriminants(self.source, id)?,
-            _ => (0..=0xFF).collect(),
-        };
-        let is_open = rest.len() > 0xFF;
-        let mut claims = Vec::new();
-        for case in cases {
-            let test = self.test(&case.pattern, value, from)?;
-            let mut claimed = Vec::new();
-            for candidate in std::mem::take(&mut rest) {
-                match outcome(&test, &byte, candidate) {
-                    Some(0) => rest.push(candidate),
-                    Some(_) => claimed.push(candidate as u8),
-                    None => return Ok(None),
-                }
-            }
-            if !claimed.is_empty() && !matches!(case.body.form, Form::Unreachable) {
-                claims.push((case, claimed));
-            }
-        }
-        let widest = claims.iter().map(|(_, values)| values.len()).max().filter(|_| is_open);
-        let exit = self.private_exit();
-        let result = self.joining(exit, shape, |this| {
-            let (mut arms, mut default) = (Vec::new(), None);
-            for (case, values) in claims {
-                let (body, _) = this.nested(|this| {
-                    this.bind(&case.pattern, value, from)?;
-                    let result = this.value(&case.body)?;
-                    this.leave::<()>(exit, result)
-                })?;
-                if default.is_none() && Some(values.len()) == widest {
-                    default = Some(body);
-                } else {
-                    arms.push(Arm { values, body });
-                }
-            }
-            this.emit(Statement::Switch { value: byte, arms, default });
-            Err(Stop::Diverged)
-        });
-        result.map(Some)
-    }
-
-    fn count(&mut self, count: &Count) -> Flow<()> {
-        let (mut start, mut end) = (self.number(&count.start)?, self.number(&count.end)?);
-        let shape = self.shape_of(&count.start)?;
-        let (width, mut inclusive) = (start.width(), count.inclusive);
-        // A signed range is counted from its start, as an unsigned one.
-        let mut origin = Constant(width, 0);
-        let order = if inclusive { Comparison::LessOrEqual } else { Comparison::Less };
-        let runs = self.compare(order, Value::Scalar(start.clone()), Value::Scalar(end.clone()), &shape)?;
-        let is_signed = shape.ty.kind == Kind::I16;
-        if is_signed {
-            origin = std::mem::replace(&mut start, origin);
-            end = self.hold(algebra::binary(Operator::Subtract, end, origin.clone()));
-        }
-        if algebra::fits_byte(&start) && algebra::fits_byte(&end) {
-            (start, end) = (algebra::low_byte(start), algebra::low_byte(end));
-        }
-        if inclusive && end.known().is_some_and(|end| end < algebra::all_ones(start.width())) {
-            (end, inclusive) = (algebra::plus(end, 1), false);
-        }
-        let guard = if inclusive || is_signed { runs } else { algebra::truth(true) };
-        // When nothing reads the counter, it is cheapest to count down to zero.
-        let is_blind = matches!(count.pattern, Pattern::Any) && start.known() == Some(0);
-        let down = count.reversed || is_blind;
-        let (first, last) = if down { (end, start) } else { (start, end) };
-        let last = self.hold(last);
-        let id = self.local(first.width(), true);
-        let counter = Local(first.width(), id);
-        let step = Set(id, algebra::plus(counter.clone(), if down { u16::MAX } else { 1 }));
-        let steps_first = down && !inclusive && !is_blind;
-        self.when(guard, |this| {
-            this.emit(Set(id, first));
-            this.repeat(|this, label| {
-                let finished = |order| algebra::compare(order, counter.clone(), last.clone());
-                if !inclusive {
-                    let order = if down { Comparison::LessOrEqual } else { Comparison::GreaterOrEqual };
-                    this.break_if(finished(order), label)?;
-                }
-                if steps_first {
-                    this.emit(step.clone());
-                }
-                let index = algebra::resize(this.hold(counter.clone()), width);
-                let index = algebra::binary(Operator::Add, index, origin);
-                this.bind(&count.pattern, &Value::Scalar(index), &shape)?;
-                this.value(&count.body)?;
-                if inclusive {
-                    this.break_if(finished(Comparison::Equal), label)?;
-                }
-                if !steps_first {
-                    this.emit(step);
-                }
-                Ok(())
-            })
-        })
-    }
-}
-
-/// What a test gives when `subject` has the given value.
-fn outcome(test: &Expression, subject: &Expression, value: u16) -> Option<u16> {
-    let mut test = test.clone();
-    test.each_mut(&mut |part| match part == subject {
-        true => *part = Constant(Width::Byte, value),
-        false => algebra::simplify_node(part),
-    });
-    test.known()
 }

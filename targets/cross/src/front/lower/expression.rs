@@ -10,14 +10,19 @@ use crate::ir::*;
 use crate::optimise::algebra;
 
 fn is_place(node: &Node) -> bool {
-    matches!(node.form, Form::Variable(_) | Form::Field(..) | Form::Index(..) | Form::Dereference(_))
+    matches!(
+        node.form,
+        Form::Variable(_) | Form::Field(..) | Form::Index(..) | Form::Dereference(_)
+    )
 }
 
 impl Lowerer<'_> {
     /// Finds a place without reading it.
     pub fn place(&mut self, node: &Node) -> Flow<Value> {
         match &node.form {
-            Form::Variable(id) => Ok(self.frame.variables.get(id).cloned().unwrap_or(Value::Absent)),
+            Form::Variable(id) => {
+                Ok(self.frame.variables.get(id).cloned().unwrap_or(Value::Absent))
+            }
             Form::Field(base, position) => Ok(self.place(base)?.part(*position)),
             Form::Dereference(reference) => self.value(reference),
             Form::Index(base, index) => {
@@ -106,7 +111,8 @@ impl Lowerer<'_> {
             }
             Form::Part(operands) => {
                 let [base, start, length] = &**operands;
-                let (sequence, start, length) = (self.place(base)?, self.number(start)?, self.number(length)?);
+                let (sequence, start, length) =
+                    (self.place(base)?, self.number(start)?, self.number(length)?);
                 let shape = self.shape_of(base)?;
                 Ok(Value::Sequence(self.element_address(sequence, &shape, start)?, length))
             }
@@ -140,7 +146,13 @@ impl Lowerer<'_> {
         }
     }
 
-    fn arithmetic(&mut self, operator: Operator, left: Expression, right: Expression, shape: &Shape) -> Flow<Expression> {
+    fn arithmetic(
+        &mut self,
+        operator: Operator,
+        left: Expression,
+        right: Expression,
+        shape: &Shape,
+    ) -> Flow<Expression> {
         let shifts = matches!(operator, Operator::ShiftLeft | Operator::ShiftRight);
         let right = if shifts { algebra::low_byte(right) } else { right };
         let helper = match (operator, shape.ty.kind) {
@@ -149,19 +161,29 @@ impl Lowerer<'_> {
             (Operator::ShiftRight, Kind::I16) => "shift_signed",
             _ => return Ok(algebra::binary(operator, left, right)),
         };
-        let result = self.call_prelude(helper, None, vec![Value::Scalar(left), Value::Scalar(right)])?;
+        let result =
+            self.call_prelude(helper, None, vec![Value::Scalar(left), Value::Scalar(right)])?;
         self.scalar(&result)
     }
 
-    pub fn compare(&mut self, comparison: Comparison, left: Value, right: Value, shape: &Shape) -> Flow<Expression> {
+    pub fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: Value,
+        right: Value,
+        shape: &Shape,
+    ) -> Flow<Expression> {
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         if let Layout::Scalar(_) = shape.core().layout {
             let (mut left, mut right) = (self.scalar(&left)?, self.scalar(&right)?);
             if shape.core().ty.kind == Kind::I16 && !is_equality {
-                if right == word(0) && matches!(comparison, Comparison::Less | Comparison::GreaterOrEqual) {
+                if right == word(0)
+                    && matches!(comparison, Comparison::Less | Comparison::GreaterOrEqual)
+                {
                     return Ok(algebra::not(algebra::compare(comparison, left, word(0x8000))));
                 }
-                [left, right] = [left, right].map(|side| algebra::binary(Operator::BitXor, side, word(0x8000)));
+                [left, right] =
+                    [left, right].map(|side| algebra::binary(Operator::BitXor, side, word(0x8000)));
             }
             return Ok(algebra::compare(comparison, left, right));
         }

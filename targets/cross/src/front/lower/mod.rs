@@ -7,8 +7,10 @@
 mod binding;
 mod call;
 mod control;
+mod count;
 mod expression;
 mod pattern;
+mod switch;
 mod value;
 
 use super::check;
@@ -141,7 +143,10 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Collects the statements of a nested list. There is no result if control leaves it.
-    fn nested<T>(&mut self, write: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<(Vec<Statement>, Option<T>)> {
+    fn nested<T>(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<(Vec<Statement>, Option<T>)> {
         let outer = std::mem::take(&mut self.output.statements);
         let result = write(self);
         let inner = std::mem::replace(&mut self.output.statements, outer);

@@ -17,7 +17,12 @@ pub fn referent(shape: &Rc<Shape>) -> &Rc<Shape> {
 }
 
 impl Lowerer<'_> {
-    fn part_of(&mut self, value: &Value, shape: &Rc<Shape>, position: usize) -> Flow<(Value, Rc<Shape>)> {
+    fn part_of(
+        &mut self,
+        value: &Value,
+        shape: &Rc<Shape>,
+        position: usize,
+    ) -> Flow<(Value, Rc<Shape>)> {
         let shape = referent(shape);
         match &shape.layout {
             Layout::Fields(fields) => Ok((value.part(position), fields[position].1.clone())),
@@ -28,7 +33,12 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn test(&mut self, pattern: &Pattern, value: &Value, shape: &Rc<Shape>) -> Flow<Expression> {
+    pub fn test(
+        &mut self,
+        pattern: &Pattern,
+        value: &Value,
+        shape: &Rc<Shape>,
+    ) -> Flow<Expression> {
         let mut result = algebra::truth(!matches!(pattern, Pattern::Either(_)));
         match pattern {
             _ if *value == Value::Absent => {}

@@ -68,7 +68,9 @@ impl Value {
         match self {
             Value::Scalar(scalar) => vec![scalar],
             Value::Parts(parts) => parts.iter().flat_map(Value::expressions).collect(),
-            Value::Sequence(at, length) => at.index.as_deref().into_iter().chain([length]).collect(),
+            Value::Sequence(at, length) => {
+                at.index.as_deref().into_iter().chain([length]).collect()
+            }
             Value::Absent => Vec::new(),
         }
     }
@@ -94,7 +96,10 @@ impl Value {
                 bytes.extend(&number.to_le_bytes()[..width.bytes().into()]);
             }
             (Value::Parts(parts), Layout::Fields(fields)) => {
-                parts.iter().zip(fields).try_for_each(|(part, field)| part.encode(&field.1, bytes))?;
+                parts
+                    .iter()
+                    .zip(fields)
+                    .try_for_each(|(part, field)| part.encode(&field.1, bytes))?;
             }
             (Value::Parts(parts), Layout::Sequence(element, _)) => {
                 parts.iter().try_for_each(|part| part.encode(element, bytes))?;
@@ -121,7 +126,11 @@ impl Lowerer<'_> {
             _ if value.is_fixed() => value,
             Local(_, local) if !self.output.mutable[local.0] => value,
             Expression::Widen(byte) => algebra::widen(self.hold(*byte)),
-            _ if let Some(constant) = crate::optimise::table_entry(&self.program.statics, &value) => constant,
+            _ if let Some(constant) =
+                crate::optimise::table_entry(&self.program.statics, &value) =>
+            {
+                constant
+            }
             _ => {
                 let width = value.width();
                 let temporary = self.local(width, false);
@@ -147,7 +156,8 @@ impl Lowerer<'_> {
             }
             (Value::Scalar(scalar), Layout::Scalar(_)) => Value::Scalar(self.hold(scalar)),
             (Value::Parts(parts), Layout::Fields(fields)) => {
-                let copies = parts.into_iter().zip(fields).map(|(part, field)| self.copy(part, &field.1));
+                let copies =
+                    parts.into_iter().zip(fields).map(|(part, field)| self.copy(part, &field.1));
                 Value::Parts(copies.collect::<Flow<_>>()?)
             }
             (value @ Value::Sequence(..), Layout::Sequence(element, Some(length @ ..=2))) => {
@@ -157,7 +167,9 @@ impl Lowerer<'_> {
                 });
                 Value::Parts(copies.collect::<Flow<_>>()?)
             }
-            (value @ Value::Sequence(..), _) if !self.is_table(&value) => self.variable(value, shape)?,
+            (value @ Value::Sequence(..), _) if !self.is_table(&value) => {
+                self.variable(value, shape)?
+            }
             (value, _) => value,
         })
     }
@@ -200,7 +212,8 @@ impl Lowerer<'_> {
             }
             Layout::Fields(fields) => {
                 let parts = fields.iter().enumerate().map(|(position, (field, inner))| {
-                    let path = name.map(|name| super::binding::field_path(name, field, fields.len()));
+                    let path =
+                        name.map(|name| super::binding::field_path(name, field, fields.len()));
                     self.place_like(&model.part(position), inner, path.as_deref())
                 });
                 Value::Parts(parts.collect::<Flow<_>>()?)
@@ -212,7 +225,10 @@ impl Lowerer<'_> {
         match place {
             Local(_, local) => self.emit(Statement::Set(*local, value)),
             Load(_, address) => self.emit(Statement::Store(address.clone(), value)),
-            _ => return self.fail("this cannot be assigned: it is constant, or packed in an `Option`"),
+            _ => {
+                return self
+                    .fail("this cannot be assigned: it is constant, or packed in an `Option`");
+            }
         }
         Ok(())
     }
@@ -222,12 +238,16 @@ impl Lowerer<'_> {
             (_, Value::Absent, _) => Ok(()),
             (_, value, Layout::Reference(_)) if value == *place => Ok(()),
             (_, value, Layout::Reference(_)) => {
-                let (Some(Address { base: None, index: Some(cell), .. }), Some(to)) = (place.address(), value.address()) else {
+                let (Some(Address { base: None, index: Some(cell), .. }), Some(to)) =
+                    (place.address(), value.address())
+                else {
                     return self.fail("what this refers to must be known at compile time");
                 };
                 self.store(cell, algebra::address_of(to.clone()))?;
                 match (place, value) {
-                    (Value::Sequence(_, cell), Value::Sequence(_, length)) => self.store(cell, length),
+                    (Value::Sequence(_, cell), Value::Sequence(_, length)) => {
+                        self.store(cell, length)
+                    }
                     _ => Ok(()),
                 }
             }
@@ -246,15 +266,20 @@ impl Lowerer<'_> {
                     self.assign(&place, part, element)
                 })
             }
-            (_, value, Layout::Sequence(element, _)) => {
-                self.call_prelude("copy_array", Some(&element.ty), vec![place.clone(), value]).map(drop)
-            }
+            (_, value, Layout::Sequence(element, _)) => self
+                .call_prelude("copy_array", Some(&element.ty), vec![place.clone(), value])
+                .map(drop),
             _ => self.fail("this cannot be assigned"),
         }
     }
 
     /// The address and length of a sequence, which is put in memory if it is not there yet.
-    pub fn in_memory(&mut self, value: Value, shape: &Shape, name: &str) -> Flow<(Address, Expression)> {
+    pub fn in_memory(
+        &mut self,
+        value: Value,
+        shape: &Shape,
+        name: &str,
+    ) -> Flow<(Address, Expression)> {
         let mut bytes = Vec::new();
         match value {
             Value::Sequence(address, length) => Ok((address, length)),
@@ -279,8 +304,15 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn element_address(&mut self, sequence: Value, shape: &Shape, index: Expression) -> Flow<Address> {
-        let Layout::Sequence(element, _) = &shape.layout else { return self.fail("this is not an array") };
+    pub fn element_address(
+        &mut self,
+        sequence: Value,
+        shape: &Shape,
+        index: Expression,
+    ) -> Flow<Address> {
+        let Layout::Sequence(element, _) = &shape.layout else {
+            return self.fail("this is not an array");
+        };
         let (start, _) = self.in_memory(sequence, shape, "table")?;
         let distance = algebra::binary(Operator::Multiply, index, word(element.size()));
         let index = match start.index {
@@ -304,12 +336,15 @@ impl Lowerer<'_> {
         Ok(match (&shape.layout, shape.ty.kind) {
             (_, Kind::Enum(id)) => {
                 let mut variants = self.source.enums[id].1.variants.iter();
-                let marked = variants.position(|v| crate::front::source::has_attribute(&v.attrs, "default", ""));
+                let marked = variants
+                    .position(|v| crate::front::source::has_attribute(&v.attrs, "default", ""));
                 let values = crate::front::check::discriminants(self.source, id)?;
                 Value::Scalar(Constant(Width::Byte, values[marked.unwrap_or(0)]))
             }
             (Layout::Scalar(width), _) => Value::Scalar(Constant(*width, 0)),
-            (_, Kind::Option) => Value::Parts(vec![Value::Scalar(algebra::truth(false)), Value::Absent]),
+            (_, Kind::Option) => {
+                Value::Parts(vec![Value::Scalar(algebra::truth(false)), Value::Absent])
+            }
             (Layout::Fields(fields), _) => {
                 let parts = fields.iter().map(|(_, field)| self.default(field));
                 Value::Parts(parts.collect::<Flow<_>>()?)
@@ -335,7 +370,8 @@ impl Lowerer<'_> {
             return Ok((self.scalar(&option.part(0))?, option.part(1)));
         };
         let byte = self.scalar(option)?;
-        let is_some = algebra::compare(Comparison::NotEqual, byte.clone(), Constant(Width::Byte, 0));
+        let is_some =
+            algebra::compare(Comparison::NotEqual, byte.clone(), Constant(Width::Byte, 0));
         Ok((is_some, Value::wrapping(algebra::plus(byte, bias.wrapping_neg()), &payload)))
     }
 }
