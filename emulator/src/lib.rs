@@ -1,1 +1,23 @@
-//! The TRS-80 and the Apple II as plain values.
+//! The TRS-80 and the Apple II as plain values: no window, no files, no host clock.
+//!
+//! A [`Machine`] has the same verbs for every [`Model`]. Inside, `trs80` and `apple2` each wire a
+//! processor to an address decoder. What they have in common is a `board`: memory, the clock, and
+//! the owner, who types (`typist`), works the cassette deck (`deck`) and copies down what the
+//! screen says (`scribe`).
+
+mod apple2;
+mod board;
+mod deck;
+mod load;
+mod machine;
+mod model;
+mod screen;
+mod scribe;
+mod script;
+mod trs80;
+mod typist;
+
+pub use machine::Machine;
+pub use model::Model;
+pub use screen::{Cell, Screen};
+pub use script::Transcript;

@@ -1,5 +1,7 @@
 //! Rushlight's replacement boot ROMs and fonts.
 
+mod boot;
 mod font;
 
+pub use boot::{APPLE_2_PLUS, APPLE_2E, MODEL_1, MODEL_3, Rom};
 pub use font::Font;

@@ -1,0 +1,176 @@
+//! The Apple II+ and IIe, with the 40-column text screen.
+//!
+//! ```text
+//! 0000 RAM, with the screen at 0400   C000 switches   C100 slots, or the IIe's own ROM   D000 ROM
+//! ```
+//!
+//! An address that nothing drives reads as noise. A card is a module, which `Bus` gives its
+//! addresses.
+
+mod cpu;
+
+use anyhow::{Result, bail};
+use mos6502::cpu::CPU;
+use mos6502::instruction::Nmos6502;
+use rushlight_media::Level;
+
+use crate::Model;
+use crate::board::{Board, Computer};
+
+const STROBE: u8 = 0x80;
+
+pub fn key_for(model: Model, code: u8) -> Option<u8> {
+    match (model, code) {
+        (_, 0 | 0x80..) => None,
+        (Model::Apple2e, _) => Some(code),
+        (_, b'a'..=b'z') => Some(code.to_ascii_uppercase()),
+        (_, b'[' | b'\\' | b'_'..) => None,
+        _ => Some(code),
+    }
+}
+
+#[derive(Clone)]
+pub struct Apple2 {
+    cpu: CPU<Bus, Nmos6502>,
+}
+
+#[derive(Clone)]
+struct Bus {
+    board: Board,
+    /// The last key, with the strobe set until the program clears it.
+    key_latch: u8,
+    tape_out_high: bool,
+    /// The IIe shows its own ROM in place of the slots.
+    internal_rom: bool,
+    /// A IIe switch was thrown that takes the program's memory or screen away.
+    fatal_switch: Option<u16>,
+}
+
+impl Apple2 {
+    pub fn new(board: Board) -> Apple2 {
+        let bus = Bus {
+            board,
+            key_latch: 0,
+            tape_out_high: false,
+            internal_rom: false,
+            fatal_switch: None,
+        };
+        let mut cpu = CPU::new(bus, Nmos6502);
+        cpu.reset();
+        Apple2 { cpu }
+    }
+}
+
+impl Computer for Apple2 {
+    fn board(&self) -> &Board {
+        &self.cpu.memory.board
+    }
+
+    fn board_mut(&mut self) -> &mut Board {
+        &mut self.cpu.memory.board
+    }
+
+    fn program_counter(&self) -> u16 {
+        self.cpu.registers.program_counter
+    }
+
+    #[inline]
+    fn step(&mut self) -> Result<()> {
+        cpu::step(&mut self.cpu)?;
+        if let Some(switch) = self.cpu.memory.fatal_switch {
+            bail!("it wrote to {switch:04X}, which switches in the 80-column card of a IIe");
+        }
+        Ok(())
+    }
+
+    fn is_return(&self, address: u16) -> bool {
+        matches!(self.board().peek(address), 0x40 | 0x60)
+    }
+
+    fn press_reset(&mut self) {
+        (self.cpu.memory.internal_rom, self.cpu.memory.fatal_switch) = (false, None);
+        self.cpu.reset();
+    }
+}
+
+impl Bus {
+    fn is_iie(&self) -> bool {
+        self.board.model == Model::Apple2e
+    }
+
+    fn read_keyboard(&mut self) -> u8 {
+        if self.key_latch & STROBE == 0 {
+            self.board.poll_keyboard();
+            let Board { typist, clock, .. } = &mut self.board;
+            if let Some(key) = typist.due_key() {
+                self.key_latch = key | STROBE;
+                typist.note_seen(key, *clock);
+                typist.note_busy(*clock);
+            }
+        }
+        self.key_latch
+    }
+
+    /// Switches that answer to reads and writes alike.
+    fn touch(&mut self, address: u16) {
+        match address {
+            0xC010..=0xC01F if self.key_latch & STROBE != 0 => {
+                self.key_latch &= !STROBE;
+                self.board.typist.note_released(self.board.clock);
+            }
+            0xC020..=0xC02F => {
+                self.tape_out_high = !self.tape_out_high;
+                let level = if self.tape_out_high { Level::High } else { Level::Low };
+                self.board.deck.record(level, self.board.clock);
+            }
+            _ => {}
+        }
+    }
+
+    fn read_device(&mut self, address: u16) -> u8 {
+        let top_bit = match address {
+            0xC060 | 0xC068 => self.board.listen().high,
+            0xC000..=0xC00F => return self.read_keyboard(),
+            0xC015 if self.is_iie() => self.internal_rom,
+            0xC01A if self.is_iie() => true,
+            // The IIe's other switches are off, and its Apple keys are up.
+            0xC011..=0xC018 | 0xC01B..=0xC01F | 0xC061..=0xC063 if self.is_iie() => false,
+            0xC100.. if self.internal_rom => return self.board.peek(address),
+            0xC300..0xC400 | 0xC800.. if self.is_iie() => return self.board.peek(address),
+            _ => {
+                self.touch(address);
+                self.board.noise.bool()
+            }
+        };
+        u8::from(top_bit) << 7 | self.board.noise.u8(..) >> 1
+    }
+}
+
+impl mos6502::memory::Bus for Bus {
+    #[inline]
+    fn get_byte(&mut self, address: u16) -> u8 {
+        match address {
+            0xD000.. => self.board.peek(address),
+            0x0400..0x0800 => self.board.read_screen(address),
+            _ if self.board.has_ram_at(address) => self.board.read_ram(address),
+            _ => self.read_device(address),
+        }
+    }
+
+    #[inline]
+    fn set_byte(&mut self, address: u16, value: u8) {
+        match address {
+            0x0400..0x0800 => self.board.write_screen(address, value),
+            _ if self.board.has_ram_at(address) => self.board.write_ram(address, value),
+            0xC006 | 0xC007 if self.is_iie() => self.internal_rom = address == 0xC007,
+            0xC003 | 0xC005 | 0xC009 | 0xC00D if self.is_iie() => self.fatal_switch = Some(address),
+            _ => self.touch(address),
+        }
+    }
+}
+
+impl cpu::Clocked for Bus {
+    fn clock(&mut self) -> &mut u64 {
+        &mut self.board.clock
+    }
+}

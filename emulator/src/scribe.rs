@@ -1,0 +1,96 @@
+//! Copies each row of text out of screen memory in the order it was drawn, by watching the bus.
+//!
+//! A write that follows a read of another row is a move, which is part of a scroll. Any other
+//! write, unless it is a blank, makes its row pending. The pending row is read out just before the
+//! next move or write to another row.
+
+use crate::screen::{Place, text};
+use crate::{Cell, Model};
+
+pub const MORE: &str = "<MORE>";
+const PROMPT: char = '>';
+
+#[derive(Clone)]
+pub struct Scribe {
+    model: Model,
+    lines: Vec<String>,
+    last_read: Option<Place>,
+    pending_row: Option<usize>,
+    previous_row: Option<usize>,
+    /// Scrolling the bottom row up without this makes a blank line.
+    bottom_row_used: bool,
+    /// A command is being typed, so a row that ends has only wrapped.
+    pub typing: bool,
+    wrapped: String,
+}
+
+impl Scribe {
+    pub fn new(model: Model) -> Scribe {
+        Scribe {
+            model,
+            lines: Vec::new(),
+            last_read: None,
+            pending_row: None,
+            previous_row: None,
+            bottom_row_used: false,
+            typing: false,
+            wrapped: String::new(),
+        }
+    }
+
+    pub fn note_read(&mut self, place: Place) {
+        self.last_read = Some(place);
+    }
+
+    /// Call this before the write changes memory.
+    pub fn note_write(&mut self, place: Place, code: u8, memory: &[u8]) {
+        let moved_from = self.last_read.take().filter(|source| source.row != place.row);
+        if moved_from.is_some() || self.pending_row != Some(place.row) {
+            self.read_out(memory);
+        }
+        if moved_from == Some(Place { row: self.bottom_row(), column: 0 }) {
+            if !std::mem::take(&mut self.bottom_row_used) {
+                self.lines.push(String::new());
+            }
+        } else if moved_from.is_none() && self.model.cell(code) != Cell::Character(' ') {
+            self.pending_row = Some(place.row);
+        }
+    }
+
+    fn bottom_row(&self) -> usize {
+        self.model.rows() - 1
+    }
+
+    fn read_out(&mut self, memory: &[u8]) {
+        let Some(row) = self.pending_row.take() else { return };
+        let cells = self.model.row(memory, row);
+        let line = std::mem::take(&mut self.wrapped) + &text(&cells);
+        let is_border = cells.iter().any(|cell| matches!(cell, Cell::Blocks(_) | Cell::Inverse(_)));
+        if !is_border && line.trim().is_empty() {
+            return;
+        }
+        if row == self.bottom_row() {
+            self.bottom_row_used = true;
+        } else if let Some(previous) = self.previous_row {
+            // Rows of the panel that were passed over.
+            self.lines.extend((previous + 1..row).map(|_| String::new()));
+        }
+        self.previous_row = Some(row);
+        if self.typing {
+            self.wrapped = line;
+        } else if !is_border && (line.starts_with(PROMPT) || !line.contains(MORE)) {
+            self.lines.push(line.trim_end().to_owned());
+        }
+    }
+
+    /// All that has been drawn, but for a prompt that nothing has been typed at.
+    pub fn transcript(&self, memory: &[u8]) -> String {
+        let mut finished = self.clone();
+        let is_prompt = |row| self.model.row(memory, row)[0] == Cell::Character(PROMPT);
+        if !self.pending_row.is_some_and(is_prompt) {
+            finished.read_out(memory);
+        }
+        let lines = finished.lines.iter().skip_while(|line| line.is_empty());
+        lines.flat_map(|line| [line, "\n"]).collect()
+    }
+}
