@@ -306,6 +306,14 @@ pub fn address(Address { base, offset, index }: Address) -> Address {
         {
             moved(amount, Some(left))
         }
+        // The offset may end up below zero, which the index will make good.
+        Binary(Subtract, left, right)
+            if let Some(amount) = right.known()
+                && left.width() == Word
+                && fits_byte(&left) =>
+        {
+            moved(amount.wrapping_neg(), Some(left))
+        }
         Binary(Add, ref left, ref right)
             if base.is_none()
                 && let AddressOf(inner) = &**left

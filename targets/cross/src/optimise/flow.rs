@@ -228,8 +228,12 @@ impl Tidy<'_> {
     }
 
     fn repeat(&mut self, label: Label, mut body: Vec<Statement>) {
-        for jump in self.onwards().iter().filter(|jump| !matches!(jump, Return(_))) {
+        let onwards = self.onwards();
+        for jump in onwards.iter().filter(|jump| !matches!(jump, Return(_))) {
             walk::replace(&mut body, jump, &Break(label));
+        }
+        if onwards.contains(&Return(None)) {
+            walk::replace(&mut body, &Break(label), &Return(None));
         }
         tidy(&mut body, &[Continue(label)]);
         if !completes(&body) && occurrences(&body, &Continue(label)) == 0 {

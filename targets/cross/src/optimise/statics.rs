@@ -3,7 +3,7 @@
 
 use super::dataflow::{self, Analysis};
 use super::effects::Summary;
-use super::{algebra, bodies, bodies_mut, discard, edit, new_local, walk};
+use super::{Code, algebra, bodies, bodies_mut, discard, edit, inline, new_local, walk};
 use crate::ir::*;
 
 /// How the whole program uses one static.
@@ -34,7 +34,10 @@ pub fn run(program: &mut Program) {
             continue;
         }
         if !uses.is_read || !uses.is_changed {
-            bodies_mut(program).for_each(|body| remove(body, id));
+            program
+                .functions
+                .iter_mut()
+                .for_each(|function| edit(function, |code| remove(code, id)));
         } else if !uses.is_divided && is_private(program, &summary, id) {
             program.functions.iter_mut().for_each(|function| localise(function, id));
         }
@@ -47,7 +50,7 @@ fn narrow_indexes(program: &mut Program) {
         walk::addresses_mut(body, &mut |at| {
             // An empty slice may start just past the end, so the size itself must fit.
             if let (Some(base), Some(index)) = (at.base, &mut at.index)
-                && sizes[base.0].saturating_sub(at.offset.into()) <= 0xFF
+                && sizes[base.0] as isize - isize::from(at.offset as i16) <= 0xFF
             {
                 **index = algebra::low_byte(index.take());
             }
@@ -85,20 +88,20 @@ fn uses(program: &Program) -> Vec<Uses> {
     all
 }
 
-fn remove(body: &mut Vec<Statement>, id: StaticId) {
-    walk::rewrite(body, &mut |mut statement, out| match &statement {
-        Statement::Store(at, _) if at.base == Some(id) => {
+fn remove(code: &mut Code, id: StaticId) {
+    let is_load =
+        |part: &Expression| matches!(part, Expression::Load(_, at) if at.base == Some(id));
+    inline::isolate(code, &is_load);
+    walk::rewrite(code.body, &mut |mut statement, out| match statement {
+        Statement::Store(ref at, _) if at.base == Some(id) => {
             statement.inputs_mut().into_iter().for_each(|input| discard(input.take(), out));
         }
-        _ => out.push(statement),
-    });
-    walk::expressions_mut(body, &mut |part| {
-        if let Expression::Load(width, at) = part
-            && at.base == Some(id)
-            && at.index.as_ref().is_none_or(|index| index.is_pure())
-        {
-            *part = Expression::Constant(*width, 0);
+        Statement::Set(local, load) if is_load(&load) => {
+            let zero = Expression::Constant(load.width(), 0);
+            discard(load, out);
+            out.push(Statement::Set(local, zero));
         }
+        _ => out.push(statement),
     });
 }
 

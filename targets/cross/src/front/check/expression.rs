@@ -2,7 +2,7 @@
 
 use super::{Checker, unit};
 use crate::front::source::{Definition, PRELUDE};
-use crate::front::tree::{Form, Node};
+use crate::front::tree::{Form, Node, Pattern};
 use crate::front::types::{Kind, Type};
 use crate::ir::{Comparison, Operator};
 use anyhow::Result;
@@ -73,9 +73,8 @@ impl Checker<'_> {
                 Ok(self.node(Form::Cast(value.into()), ty))
             }
             Expr::Assign(assign) => {
-                let place = self.expression(&assign.left)?;
-                let value = self.typed(&assign.right, &place.ty)?;
-                Ok(self.node(Form::Assign(place.into(), None, value.into()), unit()))
+                let value = self.expression(&assign.right)?;
+                self.assignment(&assign.left, value)
             }
             Expr::Tuple(tuple) => {
                 let parts = self.expressions(&tuple.elems)?;
@@ -166,6 +165,32 @@ impl Checker<'_> {
             }
             _ => self.unsupported(literal, "this kind of literal"),
         }
+    }
+
+    fn assignment(&mut self, target: &Expr, value: Node) -> Result<Node> {
+        let targets = match target {
+            Expr::Tuple(syn::ExprTuple { elems, .. })
+            | Expr::Array(syn::ExprArray { elems, .. }) => elems,
+            Expr::Infer(_) => {
+                return Ok(self.node(Form::Sequence(vec![value, self.nothing()]), unit()));
+            }
+            _ => {
+                let place = self.typed(target, &value.ty)?;
+                return Ok(self.node(Form::Assign(place.into(), None, value.into()), unit()));
+            }
+        };
+        let (mut patterns, mut steps) = (Vec::new(), Vec::new());
+        let Type { kind, arguments } = self.inference.resolve(&value.ty);
+        for (position, target) in targets.iter().enumerate() {
+            let Some(ty) = arguments.get(if kind == Kind::Array { 0 } else { position }) else {
+                return self.fail("this pattern has too many parts");
+            };
+            let (pattern, part) = self.hidden(ty, false);
+            patterns.push((position, pattern));
+            steps.push(self.assignment(target, part)?);
+        }
+        steps.insert(0, self.node(Form::Let(Pattern::Parts(patterns), value.into(), None), unit()));
+        Ok(self.node(Form::Sequence(steps), unit()))
     }
 
     fn unary(&mut self, unary: &syn::ExprUnary) -> Result<Node> {
