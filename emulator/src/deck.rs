@@ -103,11 +103,11 @@ impl Deck {
                 recording.signal.push(recording.level, length.try_into().unwrap_or(u32::MAX));
                 (recording.level, recording.since_microsecond) = (level, microsecond);
             }
-            None if level == Level::Rest => {}
+            // The Apple's READ times its deaf spell by writing a leader.
+            None if level == Level::Rest || self.playback.is_some() => {}
             None => {
                 let signal = Signal::default();
                 self.recording = Some(Recording { signal, level, since_microsecond: microsecond });
-                self.playback = None;
             }
         }
     }
@@ -125,6 +125,11 @@ impl Deck {
             self.tape = Some(Arc::new(signal));
             self.fresh = self.tape.clone();
         }
+    }
+
+    /// The side that the signal is on, and the cycle until which it is sure to stay there.
+    pub fn steady_side(&self) -> Option<(bool, u64)> {
+        self.playback.as_ref().map(|playback| (playback.high, playback.next_change))
     }
 
     pub fn is_playing(&self) -> bool {

@@ -166,11 +166,8 @@ bad_sum:
 read:   lda tape_in
         sta tape_level
         jsr time_half
-        ldx #21                 ; deaf for 3.5 seconds
-.deaf:  lda #255
-        jsr entry_wait
-        dex
-        bne .deaf
+        lda #21                 ; deaf for 3.5 seconds, with a tone at the output
+        jsr write_leader
         lda tape_in
         sta tape_level
         jsr time_half
@@ -233,16 +230,20 @@ advance:
         cmp #$ff
         rts
 
-write:  lda #64                 ; 64 times 256 half-cycles
+; Writes A times 256 half-cycles, and leaves the checksum at zero.
+write_leader:
         sta checksum
         ldx #0
-.leader:
-        ldy #126
+.half:  ldy #127
         jsr write_half
         dex
-        bne .leader
+        bne .half
         dec checksum
-        bne .leader
+        bne .half
+        rts
+
+write:  lda #64
+        jsr write_leader
         ldy #33
         jsr write_half
         ldy #47

@@ -26,6 +26,8 @@ tape_port_copy = $403d
 start_address = $40df
 system_hook = $41e2
 break_hook = $4203
+write_vector = $420c
+read_vector = $420e
 mode_port_copy = $4210
 tape_is_fast = $4211
 interrupt_mask_copy = $4213
@@ -125,10 +127,24 @@ entry_motor_on:
         endif
         org $0235
 entry_read_byte:
+        if model == 3
+        push hl
+        ld hl,(read_vector)
+        ex (sp),hl
+        ret
+        else
         jp read_byte
+        endif
         org $0264
 entry_write_byte:
+        if model == 3
+        push hl
+        ld hl,(write_vector)
+        ex (sp),hl
+        ret
+        else
         jp write_byte
+        endif
         org $0287
 entry_write_leader:
         jp write_leader
@@ -360,6 +376,8 @@ find_leader:
         push hl
         ld de,$00a5             ; the last byte of the leader, and the sync byte
         if model == 3
+        ld hl,read_byte
+        ld (read_vector),hl
         call motor_on
         ld a,(tape_is_fast)
         or a
@@ -455,6 +473,8 @@ write_leader:
         if model == 1
         ld b,255
         else
+        ld bc,write_byte
+        ld (write_vector),bc
         call motor_on
         ld b,83
         ld a,(tape_is_fast)

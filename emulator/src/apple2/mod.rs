@@ -8,6 +8,7 @@
 //! addresses.
 
 mod cpu;
+mod tape_loop;
 
 use anyhow::{Result, bail};
 use mos6502::cpu::CPU;
@@ -76,6 +77,7 @@ impl Computer for Apple2 {
 
     #[inline]
     fn step(&mut self) -> Result<()> {
+        tape_loop::skip(&mut self.cpu.registers, &mut self.cpu.memory.board);
         cpu::step(&mut self.cpu)?;
         if let Some(switch) = self.cpu.memory.fatal_switch {
             bail!("it wrote to {switch:04X}, which switches in the 80-column card of a IIe");

@@ -80,6 +80,27 @@ fn keys_typed_ahead_are_held_back_and_a_silent_tape_is_left_with_another() {
 }
 
 #[test]
+fn the_loop_that_the_emulator_skips_counts_like_one_that_it_runs() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut tones = Signal::default();
+    (0..120).for_each(|_| tones.push_cycle(rng.u32(100..4000)));
+    let counts = |register: char, address: u16| {
+        let source = format!(
+            "lda $c000\n bpl start\n bit $c010\n lda #0\n sta 6
+             next: lda 6\n eor #$80\n sta 6\n ld{register} #0\n jmp poll\n org {address}
+             poll: in{register}\n lda $c060\n eor 6\n bmi poll
+             store: st{register} results\n inc store + 1\n bpl next"
+        );
+        let mut machine = boot(Model::Apple2Plus, &source).unwrap();
+        machine.insert_save_tape(tones.clone());
+        (machine.submit("").unwrap(), findings(&machine, 128))
+    };
+    for address in [0x09F7, 0x09F8] {
+        assert_eq!(counts('y', address), counts('x', address));
+    }
+}
+
+#[test]
 fn a_read_that_no_key_stops_is_an_error() {
     let model = Model::Trs80Model1;
     let error = boot(model, &saver(model)).unwrap().submit("R").unwrap_err();

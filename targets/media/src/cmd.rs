@@ -25,7 +25,7 @@ pub fn write(program: &Program) -> Vec<u8> {
 }
 
 pub(crate) fn begins(file: &[u8]) -> bool {
-    matches!(file.first(), Some(&(DATA | NAME | COPYRIGHT)))
+    matches!(file, [DATA, ..] | [NAME | COPYRIGHT, _, b' '..=b'~', ..])
 }
 
 pub fn read(mut file: &[u8]) -> Result<Program> {

@@ -48,6 +48,10 @@ fn write_samples(signal: &Signal, file: &mut Cursor<Vec<u8>>) -> hound::Result<(
             writer.write_sample(sample)?;
         }
     }
+    // A RIFF chunk must end on an even byte.
+    if writer.len() % 2 == 1 {
+        writer.write_sample(0)?;
+    }
     writer.finalize()
 }
 

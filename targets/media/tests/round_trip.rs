@@ -130,6 +130,7 @@ fn bad_files_get_their_cause() {
     let mut tape = cas_file(&program, Baud::Low);
     assert_eq!(complaint(b""), "the file is empty");
     assert!(complaint(b"go north\n").contains("not a tape"));
+    assert!(complaint(b"\x1F\x8B\x08 a gzip file").contains("not a tape"));
     assert_eq!(complaint(&tape[..100]), "the tape is cut off in its leader");
     assert_eq!(complaint(&tape[..600]), "the tape is cut off in block 2");
     assert_eq!(complaint(&cmd::write(&program)[..300]), "the /CMD file is cut off in record 2");
