@@ -83,7 +83,7 @@ impl Listing<'_> {
 
     fn memory(&self, width: Width, at: &Address) -> String {
         let base = at.base.map_or("memory", |base| &self.0.statics[base.0].name);
-        let offset = if at.offset == 0 { String::new() } else { format!("+{}", at.offset) };
+        let offset = if at.offset == 0 { String::new() } else { format!("{:+}", at.offset as i16) };
         let index = at.index.as_ref().map_or(String::new(), |i| format!("[{}]", self.value(i)));
         format!("{base}{offset}{index}{}", if width == Width::Word { ":w" } else { "" })
     }

@@ -186,9 +186,9 @@ impl<T> [T] {
     fn copy_within(&mut self, range: Range<usize>, to: usize) {
         let length = range.end - range.start;
         if to <= range.start {
-            self.part(to, length).copy_from_slice(&self[range]);
+            copy_forwards(self.part(to, length), &self[range]);
         } else {
-            copy_backwards(self.part(to, length), &self[range]);
+            self.part(to, length).copy_from_slice(&self[range]);
         }
     }
     fn copy_within(&mut self, range: RangeInclusive<usize>, to: usize) {
@@ -203,7 +203,7 @@ impl<T> [T] {
     }
     #[inline(never)]
     fn copy_from_slice(&mut self, from: &[T]) {
-        for index in 0..self.len() { self[index] = from[index]; }
+        for index in (0..self.len()).rev() { self[index] = from[index]; }
     }
     #[inline(never)]
     fn contains(&self, wanted: &T) -> bool {
@@ -215,8 +215,8 @@ impl<T> [T] {
 }
 
 #[inline(never)]
-fn copy_backwards<T>(to: &mut [T], from: &[T]) {
-    for index in (0..to.len()).rev() { to[index] = from[index]; }
+fn copy_forwards<T>(to: &mut [T], from: &[T]) {
+    for index in 0..to.len() { to[index] = from[index]; }
 }
 
 #[inline(never)]

@@ -2,6 +2,7 @@
 
 use super::walk::{self, completes, occurrences};
 use super::{Code, algebra, discard};
+use crate::ir::Expression::Constant;
 use crate::ir::Statement::{self, *};
 use crate::ir::{Arm, Comparison, Expression, Label, Width};
 use std::mem::take;
@@ -48,6 +49,24 @@ fn common_tail(lists: &mut [&mut Vec<Statement>]) -> Vec<Statement> {
         common.insert(0, last);
     }
     common
+}
+
+/// `if condition { a } else { b }` as one test, when the two are `bool`s and one is constant.
+fn truth_of(condition: &Expression, a: &Expression, b: &Expression) -> Option<Expression> {
+    use Expression::{And, Compare, Not, Or};
+    let is_bool = |value| {
+        matches!(value, &(Constant(Width::Byte, 0..=1) | Compare(..) | And(..) | Or(..) | Not(_)))
+    };
+    let (condition, known, other) = match (a.known(), b.known()) {
+        _ if !is_bool(a) || !is_bool(b) => return None,
+        (Some(known), _) => (condition.clone(), known, b.clone()),
+        (_, known) => (algebra::not(condition.clone()), known?, a.clone()),
+    };
+    Some(if known == 1 {
+        algebra::or(condition, other)
+    } else {
+        algebra::and(algebra::not(condition), other)
+    })
 }
 
 impl Tidy<'_> {
@@ -124,6 +143,12 @@ impl Tidy<'_> {
             (other, [If(inner, a, b)]) if b == other => {
                 If(or(condition, not(inner.take())), take(b), take(a))
             }
+            ([Set(flag, a)], [Set(same, b)])
+                if flag == same
+                    && let Some(value) = truth_of(&condition, a, b) =>
+            {
+                Set(*flag, value)
+            }
             _ => If(condition, then, otherwise),
         });
     }
@@ -183,7 +208,7 @@ impl Tidy<'_> {
                 self.pending.extend(default.unwrap_or_default());
             }
             [Arm { values, body }] if values.len() == 1 => {
-                let only = Expression::Constant(Width::Byte, values[0].into());
+                let only = Constant(Width::Byte, values[0].into());
                 let test = algebra::compare(Comparison::Equal, value, only);
                 self.pending.push(If(test, take(body), default.unwrap_or_default()));
             }

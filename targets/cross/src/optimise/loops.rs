@@ -1,9 +1,9 @@
-//! An iterator steps before the loop's body runs, and so needs a copy of its counter. Moving the
-//! step to the end leaves the loop that one would write by hand.
+//! Rearranges counted loops.
 
 use super::Code;
+use super::inline::cost;
 use super::walk::{self, Usage};
-use crate::ir::Expression::Local;
+use crate::ir::Expression::{Constant, Local};
 use crate::ir::{Label, Statement};
 use crate::optimise::algebra;
 
@@ -16,10 +16,55 @@ pub fn run(code: &mut Code) {
         {
             body[position..].rotate_left(1);
         }
-        before.push(statement);
+        match unrolled(&statement, before) {
+            Some(straight) => before.push(straight),
+            None => before.push(statement),
+        }
     });
 }
 
+/// A loop with a known count, written out, if that is no larger.
+fn unrolled(repeat: &Statement, before: &[Statement]) -> Option<Statement> {
+    const MOST_TURNS: usize = 4;
+    let Statement::Loop(label, body) = repeat else { return None };
+    let [work @ .., Statement::Set(counter, step), Statement::If(test, exit, otherwise)] =
+        &body[..]
+    else {
+        return None;
+    };
+    let start =
+        before.iter().rfind(|earlier| walk::writes(std::slice::from_ref(earlier), *counter) > 0)?;
+    let Statement::Set(_, value @ Constant(..)) = start else { return None };
+    let is_simple = otherwise.is_empty()
+        && !walk::completes(exit)
+        && walk::writes(work, *counter) + walk::label_count(work) == 0
+        && walk::occurrences(body, &Statement::Continue(*label)) == 0;
+    let (mut value, mut straight) = (value.clone(), Vec::new());
+    for _ in (0..MOST_TURNS).filter(|_| is_simple) {
+        let mut turn = work.to_vec();
+        walk::expressions_mut(&mut turn, &mut |part| part.replace_local(*counter, &value));
+        straight.extend(turn);
+        let evaluate = |expression: &crate::ir::Expression, value: &_| {
+            let mut result = expression.clone();
+            result.replace_local(*counter, value);
+            algebra::simplify(&mut result);
+            result.is_fixed().then_some(result)
+        };
+        value = evaluate(step, &value)?;
+        let is_last = evaluate(test, &value)?.known()? != 0;
+        straight.push(Statement::Set(*counter, value.clone()));
+        if is_last {
+            walk::simplify(&mut straight);
+            straight.extend(exit.iter().cloned());
+            return (cost(&straight) <= cost(body) + 4)
+                .then_some(Statement::Block(*label, straight));
+        }
+    }
+    None
+}
+
+/// An iterator steps before the loop's body runs, and so needs a copy of its counter. Moving the
+/// step to the end leaves the loop that one would write by hand.
 fn can_wait(
     label: Label,
     body: &[Statement],

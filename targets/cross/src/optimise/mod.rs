@@ -1,8 +1,10 @@
 //! Makes the IR smaller. Each pass is simple and opens the way for the others, so they all run
 //! in turn until nothing changes.
 
+mod addresses;
 pub(crate) mod algebra;
 mod calls;
+mod coalesce;
 mod dataflow;
 mod effects;
 mod flow;
@@ -28,6 +30,10 @@ pub enum Pass {
     Propagate,
     /// Moves a value that is used once to where it is used, and drops one that is never used.
     Substitute,
+    /// Gives two locals one name when a copy hands a value from one to the other.
+    Coalesce,
+    /// Moves constants into offsets, narrows indexes, and moves neighbouring bytes as a word.
+    Addresses,
     /// Removes needless jumps and blocks, and merges branches that do the same.
     Flow,
     /// Jumps straight to the outcome of a test that each path has already decided.
@@ -41,14 +47,17 @@ pub enum Pass {
     /// Drops constant and unused parameters and results, and merges identical functions.
     Calls,
     Inline,
-    /// Moves the step and the test of a loop to its end.
+    /// Moves the step and the test of a loop to its end, and unrolls one that is smaller so.
     Loops,
 }
 
 impl Pass {
-    pub const ALL: [Pass; 10] = {
+    pub const ALL: [Pass; 12] = {
         use Pass::*;
-        [Propagate, Substitute, Flow, Thread, Narrow, Statics, Tables, Calls, Inline, Loops]
+        [
+            Propagate, Substitute, Coalesce, Addresses, Flow, Thread, Narrow, Statics, Tables,
+            Calls, Inline, Loops,
+        ]
     };
 }
 
@@ -60,14 +69,23 @@ pub fn optimise(program: &mut Program) {
 }
 
 pub fn optimise_with(program: &mut Program, passes: &[Pass]) {
-    // A rotated loop hides its counter's range, so rotation waits until the rest have finished.
-    for rotate in [false, passes.contains(&Pass::Loops)] {
-        for _ in 0..MOST_ROUNDS {
-            let before = program.clone();
-            round(program, passes, rotate);
-            if *program == before {
-                break;
-            }
+    settle(program, passes, false);
+    // These two hide what the other passes rely on: a sum's constant, and a counter's range.
+    if passes.contains(&Pass::Addresses) {
+        addresses::narrow_indexes(program);
+        settle(program, passes, false);
+    }
+    if passes.contains(&Pass::Loops) {
+        settle(program, passes, true);
+    }
+}
+
+fn settle(program: &mut Program, passes: &[Pass], rotate: bool) {
+    for _ in 0..MOST_ROUNDS {
+        let before = program.clone();
+        round(program, passes, rotate);
+        if *program == before {
+            break;
         }
     }
 }
@@ -103,6 +121,9 @@ fn round(program: &mut Program, passes: &[Pass], rotate: bool) {
 
 fn improve(code: &mut Code, passes: &[Pass], summary: &Summary, rotate: bool) {
     let wants = |pass| passes.contains(&pass);
+    if wants(Pass::Coalesce) {
+        coalesce::run(code);
+    }
     if wants(Pass::Propagate) {
         propagate::run(code, rotate);
     }
@@ -112,6 +133,9 @@ fn improve(code: &mut Code, passes: &[Pass], summary: &Summary, rotate: bool) {
     webs::run(code);
     if wants(Pass::Substitute) {
         substitute::run(code, summary);
+    }
+    if wants(Pass::Addresses) {
+        addresses::run(code);
     }
     if wants(Pass::Thread) && wants(Pass::Flow) {
         thread::run(code);

@@ -1,9 +1,8 @@
-//! Drops variables that are never read or never written, makes private ones local, and indexes
-//! small arrays with bytes.
+//! Drops variables that are never read or never written, and makes private ones local.
 
 use super::dataflow::{self, Analysis};
 use super::effects::Summary;
-use super::{Code, algebra, bodies, bodies_mut, discard, edit, inline, new_local, walk};
+use super::{Code, bodies, discard, edit, inline, new_local, walk};
 use crate::ir::*;
 
 /// How the whole program uses one static.
@@ -16,7 +15,7 @@ struct Uses {
     is_divided: bool,
 }
 
-fn size(storage: &Storage) -> usize {
+pub fn size(storage: &Storage) -> usize {
     match storage {
         Storage::Variable { size } => (*size).into(),
         Storage::Table(bytes) => bytes.len(),
@@ -24,7 +23,6 @@ fn size(storage: &Storage) -> usize {
 }
 
 pub fn run(program: &mut Program) {
-    narrow_indexes(program);
     let summary = Summary::of(program);
     for (id, uses) in uses(program).into_iter().enumerate() {
         let id = StaticId(id);
@@ -41,20 +39,6 @@ pub fn run(program: &mut Program) {
         } else if !uses.is_divided && is_private(program, &summary, id) {
             program.functions.iter_mut().for_each(|function| localise(function, id));
         }
-    }
-}
-
-fn narrow_indexes(program: &mut Program) {
-    let sizes: Vec<_> = program.statics.iter().map(|known| size(&known.storage)).collect();
-    for body in bodies_mut(program) {
-        walk::addresses_mut(body, &mut |at| {
-            // An empty slice may start just past the end, so the size itself must fit.
-            if let (Some(base), Some(index)) = (at.base, &mut at.index)
-                && sizes[base.0] as isize - isize::from(at.offset as i16) <= 0xFF
-            {
-                **index = algebra::low_byte(index.take());
-            }
-        });
     }
 }
 

@@ -14,7 +14,6 @@ pub fn run(code: &mut Code, summary: &Summary) {
         local.0 >= code.parameters && usage.writes[local.0] == 1 && usage.reads[local.0] == 1
     };
     forward(code.body, &is_single, summary);
-    adopt_parameters(code);
 }
 
 /// A local is needed if anything reads it but the pure writes of locals that are not needed.
@@ -44,22 +43,6 @@ fn drop_unused(code: &mut Code) {
         Statement::Set(local, Expression::Local(_, source)) if local == source => {}
         _ => out.push(statement),
     });
-}
-
-/// A `mut` parameter need not be copied.
-fn adopt_parameters(code: &mut Code) {
-    for position in 0..code.body.len() {
-        if let Statement::Set(copy, Expression::Local(_, parameter)) = code.body[position]
-            && parameter.0 < code.parameters
-            && copy.0 >= code.parameters
-            && walk::reads(&code.body[position..], parameter) == 1
-            && walk::writes(code.body, parameter) + walk::writes(&code.body[..position], copy) == 0
-        {
-            walk::locals_mut(code.body, &mut |local| {
-                *local = if *local == copy { parameter } else { *local }
-            });
-        }
-    }
 }
 
 fn forward(body: &mut Vec<Statement>, is_single: &impl Fn(LocalId) -> bool, summary: &Summary) {

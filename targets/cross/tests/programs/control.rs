@@ -14,7 +14,7 @@ fn classify(code: u8) -> u8 {
         1 | 3 | 5 => 11,
         odd @ 6..=99 if odd % 2 == 1 => odd,
         6..50 | 200.. => 12,
-        other if other > 150 => return other - 150,
+        other if other > 150 => other - 150,
         _ => 13,
     }
 }

@@ -1,8 +1,10 @@
 //! Each program is built by rustc and by our compiler, and must give the same output from both.
 
+mod algebra;
 mod bindings;
 mod errors;
 mod interpreter;
+mod random;
 mod shrinking;
 
 #[path = "../programs/port.rs"]

@@ -143,7 +143,7 @@ impl Lowerer<'_> {
             None => self.emit(Statement::Call(function, passed)),
         }
         if result.ty.kind == Kind::Never {
-            return Err(Stop::Diverged);
+            return self.halt();
         }
         Ok(assemble(&result, &mut |_| self.hold(results.remove(0))))
     }

@@ -62,11 +62,14 @@ impl Lowerer<'_> {
             Form::Count(count) => {
                 self.joining(count.exit, shape, |this| this.count(count).map(|()| UNIT))
             }
-            _ => {
-                self.repeat(|_, _| Ok(()))?;
-                Err(Stop::Diverged)
-            }
+            _ => self.halt(),
         }
+    }
+
+    /// Stands where control can never come, so that it does not seem to run on.
+    pub fn halt(&mut self) -> Flow<Value> {
+        self.repeat(|_, _| Ok(()))?;
+        Err(Stop::Diverged)
     }
 
     pub fn repeat(&mut self, body: impl FnOnce(&mut Self, Label) -> Flow<()>) -> Flow<()> {
