@@ -26,6 +26,14 @@ impl Span {
     }
 }
 
+struct Stride(u8);
+
+impl Default for Stride {
+    fn default() -> Self {
+        Stride(3)
+    }
+}
+
 trait Source {
     fn draw(&mut self) -> u8;
 
@@ -137,7 +145,8 @@ impl<P: Port> Program<P> {
     fn spans(&mut self, a: u8, b: u8) {
         let mut local = Span::new(a, b);
         let copy = local;
-        local.grow(3);
+        let (stride, extra): (Stride, u8) = Default::default();
+        local.grow(stride.0 + extra);
         self.second = mem::replace(&mut self.first, local);
         self.first.grow(a);
         self.second.grow(b);

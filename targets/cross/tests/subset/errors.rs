@@ -63,6 +63,17 @@ fn refuses_an_enum_with_fields() {
 }
 
 #[test]
+fn refuses_a_written_comparison_even_inside_a_derived_one() {
+    assert_eq!(
+        error(
+            "(S(1), 2u8) == (S(3), 2);",
+            "struct S(u8); impl PartialEq for S { fn eq(&self, _: &S) -> bool { true } }"
+        ),
+        "test.rs:3: a comparison that is not derived is outside the subset"
+    );
+}
+
+#[test]
 fn reports_bad_syntax() {
     assert!(error("let = ;", "").starts_with("test.rs:3: "));
 }

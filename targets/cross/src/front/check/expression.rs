@@ -216,10 +216,6 @@ impl Checker<'_> {
         let flag = Kind::Bool.plain();
         if let Some(comparison) = comparison(&binary.op) {
             self.unify(&left.ty, &right.ty)?;
-            let overloads = ["eq", "partial_cmp"].map(|name| self.associated(&left.ty, name, None));
-            if overloads.iter().any(Option::is_some) {
-                return self.fail("a comparison that is not derived is outside the subset");
-            }
             return Ok(self.node(Form::Compare(comparison, left.into(), right.into()), flag));
         }
         let Some((operator, method, assigns)) = arithmetic(&binary.op) else {

@@ -88,10 +88,16 @@ pub fn entry(source: &Source, root: &str, method: &str) -> Result<(Type, Instanc
     let mut checker = Checker::new(source, PRELUDE + 1);
     let written = syn::parse_str(root).with_context(|| format!("`{root}` is not a type"))?;
     let ty = checker.root_type(&written)?;
-    let instance = checker.associated(&ty, method, None);
-    let mut instance = instance.with_context(|| format!("`{root}` has no method `{method}`"))?;
+    let instance = member(source, &ty, method);
+    Ok((ty, instance.with_context(|| format!("`{root}` has no method `{method}`"))?))
+}
+
+/// A member that the source writes out, and does not derive.
+pub fn member(source: &Source, owner: &Type, name: &str) -> Option<Instance> {
+    let mut checker = Checker::new(source, PRELUDE);
+    let mut instance = checker.associated(owner, name, None)?;
     instance.generics.iter_mut().for_each(|ty| *ty = checker.inference.resolve(ty));
-    Ok((ty, instance))
+    Some(instance)
 }
 
 /// The names and types of the fields of a struct or a tuple.

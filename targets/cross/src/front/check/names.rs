@@ -303,7 +303,7 @@ impl Checker<'_> {
         } else {
             match self.free_item(path) {
                 Some(Definition::Member(member)) => Some(self.instance(member)),
-                Some(Definition::Type(kind)) => return Ok(self.node(Form::Default, kind.plain())),
+                Some(Definition::Type(kind)) => return Ok(self.parts(Vec::new(), kind.plain())),
                 None => None,
             }
         };

@@ -27,7 +27,7 @@ impl Lowerer<'_> {
                 Ok(UNIT)
             }
             Form::Let(pattern, value, otherwise) => {
-                let (value, shape) = (self.value(value)?, self.shape_of(value)?);
+                let (value, shape) = (self.operand(value)?, self.shape_of(value)?);
                 if let Some(otherwise) = otherwise {
                     let fails = algebra::not(self.test(pattern, &value, &shape)?);
                     self.when(fails, |this| this.value(otherwise).map(drop))?;

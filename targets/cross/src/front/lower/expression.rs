@@ -2,6 +2,7 @@
 
 use super::value::{UNIT, Value, word};
 use super::{Flow, Lowerer};
+use crate::front::check;
 use crate::front::shape::{Layout, Shape};
 use crate::front::tree::{Form, Node};
 use crate::front::types::Kind;
@@ -80,8 +81,8 @@ impl Lowerer<'_> {
         Ok(Value::Scalar(scalar))
     }
 
-    /// An array that is only compared or assigned is not copied first.
-    fn operand(&mut self, node: &Node) -> Flow<Value> {
+    /// An array that is only compared, assigned or bound is not copied first.
+    pub fn operand(&mut self, node: &Node) -> Flow<Value> {
         if self.shape_of(node)?.ty.kind.is_sequence() { self.place(node) } else { self.value(node) }
     }
 
@@ -173,6 +174,9 @@ impl Lowerer<'_> {
         right: Value,
         shape: &Shape,
     ) -> Flow<Expression> {
+        if self.has_own_comparison(shape) {
+            return self.fail("a comparison that is not derived is outside the subset");
+        }
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         if let Layout::Scalar(_) = shape.core().layout {
             let (mut left, mut right) = (self.scalar(&left)?, self.scalar(&right)?);
@@ -192,6 +196,19 @@ impl Lowerer<'_> {
         }
         let equal = self.equal(left, right, shape)?;
         Ok(if comparison == Comparison::Equal { equal } else { algebra::not(equal) })
+    }
+
+    fn has_own_comparison(&self, shape: &Shape) -> bool {
+        let inherits = match &shape.layout {
+            Layout::Fields(fields) => {
+                fields.iter().any(|(_, field)| self.has_own_comparison(field))
+            }
+            _ => false,
+        };
+        inherits
+            || ["eq", "partial_cmp"]
+                .iter()
+                .any(|name| check::member(self.source, &shape.ty, name).is_some())
     }
 
     fn equal(&mut self, left: Value, right: Value, shape: &Shape) -> Flow<Expression> {

@@ -1,11 +1,14 @@
 //! Values and places at compile time, and how they are copied.
 
+use super::binding::field_path;
 use super::{Flow, Lowerer};
+use crate::front::check;
 use crate::front::shape::{Layout, Shape};
+use crate::front::source::has_attribute;
 use crate::front::types::Kind;
 use crate::ir::Expression::{Constant, Load, Local};
 use crate::ir::*;
-use crate::optimise::algebra;
+use crate::optimise::{algebra, table_entry};
 
 /// A reference has the same value as the place that it refers to.
 #[derive(Clone, Debug, PartialEq)]
@@ -126,11 +129,7 @@ impl Lowerer<'_> {
             _ if value.is_fixed() => value,
             Local(_, local) if !self.output.mutable[local.0] => value,
             Expression::Widen(byte) => algebra::widen(self.hold(*byte)),
-            _ if let Some(constant) =
-                crate::optimise::table_entry(&self.program.statics, &value) =>
-            {
-                constant
-            }
+            _ if let Some(constant) = table_entry(&self.program.statics, &value) => constant,
             _ => {
                 let width = value.width();
                 let temporary = self.local(width, false);
@@ -212,8 +211,7 @@ impl Lowerer<'_> {
             }
             Layout::Fields(fields) => {
                 let parts = fields.iter().enumerate().map(|(position, (field, inner))| {
-                    let path =
-                        name.map(|name| super::binding::field_path(name, field, fields.len()));
+                    let path = name.map(|name| field_path(name, field, fields.len()));
                     self.place_like(&model.part(position), inner, path.as_deref())
                 });
                 Value::Parts(parts.collect::<Flow<_>>()?)
@@ -333,12 +331,14 @@ impl Lowerer<'_> {
     }
 
     pub fn default(&mut self, shape: &Shape) -> Flow<Value> {
+        if let Some(written) = check::member(self.source, &shape.ty, "default") {
+            return self.call(&written, Vec::new());
+        }
         Ok(match (&shape.layout, shape.ty.kind) {
             (_, Kind::Enum(id)) => {
                 let mut variants = self.source.enums[id].1.variants.iter();
-                let marked = variants
-                    .position(|v| crate::front::source::has_attribute(&v.attrs, "default", ""));
-                let values = crate::front::check::discriminants(self.source, id)?;
+                let marked = variants.position(|v| has_attribute(&v.attrs, "default", ""));
+                let values = check::discriminants(self.source, id)?;
                 Value::Scalar(Constant(Width::Byte, values[marked.unwrap_or(0)]))
             }
             (Layout::Scalar(width), _) => Value::Scalar(Constant(*width, 0)),
