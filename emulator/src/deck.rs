@@ -104,10 +104,11 @@ impl Deck {
                 (recording.level, recording.since_microsecond) = (level, microsecond);
             }
             // The Apple's READ times its deaf spell by writing a leader.
-            None if level == Level::Rest || self.playback.is_some() => {}
+            None if level == Level::Rest || self.model.is_apple() && self.playback.is_some() => {}
             None => {
                 let signal = Signal::default();
                 self.recording = Some(Recording { signal, level, since_microsecond: microsecond });
+                self.playback = None;
             }
         }
     }
