@@ -39,6 +39,17 @@ impl Part {
     }
 }
 
+impl From<rushlight_story::Part> for Part {
+    fn from(part: rushlight_story::Part) -> Part {
+        match part {
+            rushlight_story::Part::Text => Part::Text,
+            rushlight_story::Part::Rules => Part::Rules,
+            rushlight_story::Part::Words => Part::Words,
+            rushlight_story::Part::State => Part::State,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
     pub name: String,
@@ -68,7 +79,7 @@ pub struct Footprint {
 
 impl Footprint {
     /// `end` is the address after the highest byte that the game uses.
-    pub fn new(target: Target, end: usize, mut lists: [Vec<Item>; 3]) -> Footprint {
+    pub(crate) fn new(target: Target, end: usize, mut lists: [Vec<Item>; 3]) -> Footprint {
         for list in &mut lists {
             list.retain(|item| item.size > 0);
             list.sort_by_key(|item| Reverse(item.size));

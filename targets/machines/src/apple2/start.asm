@@ -1,0 +1,96 @@
+; Start-up for the Apple II. Variables take its place once it has run.
+
+link.sum:
+        dw 0
+link.entry:
+.pointer = $3c                  ; the drivers' own words, so that no more RAM is touched
+.sum = $3e
+        sei
+        ldx #<link.stack_end - 1
+        txs
+        sta $c00c               ; on a IIe: 40 columns,
+        sta $c000               ; no second bank behind the screen,
+        sta $c00e               ; and the usual character set
+        jsr $fe93               ; the Monitor's beep must not go to a DOS or a card
+        ldx #.too_little_ram - .messages
+        lda link.last_byte
+        eor #$ff
+        sta link.last_byte
+        cmp link.last_byte
+        bne .refuse
+        eor #$ff
+        sta link.last_byte
+        cmp link.last_byte
+        bne .refuse
+        lda #>link.entry
+        sta .pointer + 1
+        lda #0
+        sta .pointer
+        sta .sum
+        tax                     ; X is the sum of the sums
+        ldy #<link.entry
+.add:   lda (.pointer),y
+        clc
+        adc .sum
+        sta .sum
+        txa
+        clc
+        adc .sum
+        tax
+        iny
+        bne .more
+        inc .pointer + 1
+.more:  cpy #<link.entry + link.summed
+        bne .add
+        lda .pointer + 1
+        cmp #>link.entry + link.summed
+        bne .add
+        txa
+        ldx #.bad_sum - .messages
+        cmp link.sum + 1
+        bne .refuse
+        lda .sum
+        cmp link.sum
+        bne .refuse
+        if link.lower_case
+        ldx #.no_lower_case - .messages
+        lda $fbb3               ; this ROM byte tells the models apart
+        cmp #6
+        bne .refuse
+        endif
+        lda #<key.resume
+        sta $03f2
+        lda #>key.resume
+        sta $03f3
+        lda #<(key.resume >> 8 ^ $a5) + 1
+        sta $03f4
+        lda #0
+        ldx #<link.zero_page_used
+.zero:  sta link.zero_page - 1,x
+        dex
+        bne .zero
+        ldx #<link.low_zeroed
+        beq .go
+.low:   sta link.low - 1,x
+        dex
+        bne .low
+.go:    sta $c010               ; forget any key pressed during the load
+        jmp link.main
+.refuse:
+        lda .messages,x
+        beq .stop
+        ora #$80
+        jsr $fded
+        inx
+        bne .refuse
+.stop:  lda $c000               ; lets an emulator see that the machine is idle
+        jmp .stop
+.messages:
+.too_little_ram:
+        db 13, "NEEDS ", '0' + link.ram_k / 10, '0' + link.ram_k % 10, "K OF RAM", 0
+.bad_sum:
+        db 13, "BAD LOAD: TRY AGAIN", 0
+        if link.lower_case
+.no_lower_case:
+        db 13, "NEEDS AN APPLE IIE", 0
+        endif

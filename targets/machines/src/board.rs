@@ -1,0 +1,80 @@
+//! What the compiler and the linker must know of each family of machines.
+
+use crate::Machine;
+use rushlight_cross::Cpu;
+use rushlight_cross::object::Environment;
+use rushlight_engine::Screen;
+use rushlight_media::apple;
+use std::ops::Range;
+
+pub struct Board {
+    pub cpu: Cpu,
+    pub screen: Screen,
+    /// The lowest address that a tape can load. Start-up code goes there.
+    pub origin: u16,
+    /// The variables that overlay the start-up code may reach down to here.
+    pub overlay_floor: u16,
+    pub zero_page: Range<u16>,
+    /// Other RAM that is free once the ROM has finished loading.
+    pub low: Range<u16>,
+    /// The address after the stack, where the processor leaves no choice.
+    pub stack_end: Option<u16>,
+    pub start_up: &'static str,
+    pub drivers: &'static str,
+    /// Labels and sizes. They start as zero, in the zero page if there is one.
+    pub driver_variables: &'static [(&'static str, u16)],
+    /// Names and sizes of the RAM that is used at addresses of the ROM's choosing.
+    pub fixed_ram: &'static [(&'static str, u16)],
+    driver_stack: u16,
+}
+
+static TRS80: Board = Board {
+    cpu: Cpu::Z80,
+    // The border is the middle pair of blocks.
+    screen: Screen { columns: 64, rows: 16, cursor: b'_', border: 0x8c },
+    origin: 0x4300,
+    overlay_floor: 0x4100,
+    zero_page: 0..0,
+    low: 0x4000..0x4100,
+    stack_end: None,
+    start_up: include_str!("trs80/start.asm"),
+    drivers: include_str!("trs80/drivers.asm"),
+    driver_variables: &[("driver_keys", 8)],
+    fixed_ram: &[],
+    driver_stack: 8,
+};
+
+static APPLE2: Board = Board {
+    cpu: Cpu::Mos6502,
+    // `put` flips the top bit, which makes these a flashing space and an inverse one.
+    screen: Screen { columns: 40, rows: 24, cursor: 0xe0, border: 0xa0 },
+    origin: apple::CODE_ADDRESS,
+    overlay_floor: 0x0800,
+    // Reset changes the Monitor's part of the page, and the game is to survive that.
+    zero_page: 0x50..0x100,
+    low: 0x0200..0x03f0,
+    stack_end: Some(0x0200),
+    start_up: include_str!("apple2/start.asm"),
+    drivers: include_str!("apple2/drivers.asm"),
+    driver_variables: &[
+        ("driver_row", 2),
+        ("driver_waited", 1),
+        ("driver_level", 1),
+        ("driver_byte", 1),
+    ],
+    fixed_ram: &[("driver arguments", 4), ("the Monitor's output hook", 3), ("reset vector", 3)],
+    // The Monitor's WRITE goes this deep on the enhanced IIe.
+    driver_stack: 8,
+};
+
+impl Board {
+    pub fn of(machine: Machine) -> &'static Board {
+        if machine.is_apple() { &APPLE2 } else { &TRS80 }
+    }
+
+    pub fn environment(&self) -> Environment {
+        let drivers = self.driver_variables.iter().map(|(_, size)| size).sum();
+        let zero_page = (self.zero_page.end - self.zero_page.start).saturating_sub(drivers);
+        Environment { zero_page, driver_stack: self.driver_stack }
+    }
+}

@@ -1,0 +1,225 @@
+//! Puts an image together: start-up code, the story's bytes, the compiled engine, the drivers.
+//!
+//! Start-up code comes first so that it is in RAM that exists, however little is fitted. Its size
+//! depends on the machine alone, so the story's address is known before the story is packed.
+
+use crate::board::Board;
+use crate::drivers::Drivers;
+use crate::memory::{Memory, Place, Slot};
+use crate::{Footprint, Image, Item, Part, Target};
+use anyhow::{Context, Result, ensure};
+use rushlight_cross::asm::{self, Assembled};
+use rushlight_cross::object::{ENTRY, Object, Piece, PieceKind, Variable};
+
+/// The image starts with its own sum, which covers the rest.
+const SUM_SIZE: usize = 2;
+const STACK: &str = "link.stack";
+
+/// The story's share of an image.
+#[derive(Default)]
+pub struct Payload {
+    pub bytes: Vec<u8>,
+    /// What the bytes are.
+    pub data: Vec<Item>,
+    pub texts: Vec<Item>,
+}
+
+pub struct Linker {
+    target: Target,
+    pub board: &'static Board,
+    /// Where the payload's bytes go.
+    pub story_origin: u16,
+}
+
+/// A program whose size is known, though it may be too big to link.
+pub struct Layout {
+    pub footprint: Footprint,
+    linker: Linker,
+    story: Vec<u8>,
+    /// Defines the variables, and holds all that follows the story.
+    source: String,
+    settings: Settings,
+}
+
+/// What start-up code is told. None of it changes that code's size.
+#[derive(Default)]
+struct Settings {
+    zero_page_used: u16,
+    low_zeroed: u16,
+    writes_tape: bool,
+    /// The address after the highest byte in use.
+    end: usize,
+}
+
+impl Linker {
+    pub fn new(target: Target) -> Result<Linker> {
+        ensure!(Target::RAM_SIZES.contains(&target.ram_k), "RAM must be 16K, 32K or 48K");
+        let board = Board::of(target.machine);
+        let mut linker = Linker { target, board, story_origin: 0 };
+        let start_up = linker.start_up(&Settings { end: target.ram_end(), ..Settings::default() });
+        let stand_ins = [ENTRY, "key.resume", "link.stack_end", "link.end"]
+            .map(|label| format!("{label} = link.story\n"));
+        linker.story_origin =
+            linker.assemble(&(start_up + &stand_ins.concat()))?.symbols["link.story"];
+        Ok(linker)
+    }
+
+    pub fn lay_out(self, payload: Payload, object: &Object) -> Result<Layout> {
+        let board = self.board;
+        let drivers = Drivers::called_by(&object.pieces, board.drivers);
+        let memory = Memory::arrange(board, self.story_origin, self.slots(object, &drivers)?)?;
+        let mut pieces: Vec<(&Piece, Part)> = Vec::new();
+        pieces.extend(object.pieces.iter().map(|piece| (piece, part_of(piece))));
+        pieces.extend(drivers.linked.iter().map(|piece| (piece, Part::Drivers)));
+
+        let mut source = format!("{}\n{}", drivers.constants, self.definitions(&memory, object));
+        for (index, (piece, _)) in pieces.iter().enumerate() {
+            source += &format!("link.piece{index} = *\n{}\n", piece.assembly);
+        }
+        source += &format!("link.piece{} = *\nlink.end = *\n", pieces.len());
+
+        // The code is measured without the story, which might push it out of the address space.
+        let measured = self.assemble(&format!("org {}\n{source}", self.story_origin))?;
+        let address = |index| usize::from(measured.symbols[&format!("link.piece{index}")]);
+        let end = address(pieces.len()) + payload.bytes.len() + memory.after_image;
+
+        let (mut functions, mut data) = (Vec::new(), payload.data);
+        for (index, (piece, part)) in pieces.into_iter().enumerate() {
+            let list = if piece.kind == PieceKind::Code { &mut functions } else { &mut data };
+            let size = address(index + 1) - address(index);
+            list.push(Item { name: piece.name.clone(), part, size });
+        }
+        data.extend(self.working_ram(&memory, object));
+
+        Ok(Layout {
+            footprint: Footprint::new(self.target, end, [functions, data, payload.texts]),
+            linker: self,
+            story: payload.bytes,
+            source,
+            settings: Settings {
+                zero_page_used: memory.zero_page_used,
+                low_zeroed: memory.low_zeroed,
+                writes_tape: drivers.uses("write_tape"),
+                end,
+            },
+        })
+    }
+
+    fn slots(&self, object: &Object, drivers: &Drivers) -> Result<Vec<Slot>> {
+        let own = |name: &str, label: &str, part, size| Slot {
+            name: name.to_owned(),
+            label: label.to_owned(),
+            part,
+            size,
+            zero_page: false,
+            zeroed: false,
+        };
+        let used = self.board.driver_variables.iter().filter(|(label, _)| drivers.uses(label));
+        let mut slots: Vec<Slot> = used
+            .map(|&(label, size)| Slot {
+                zero_page: !self.board.zero_page.is_empty(),
+                zeroed: true,
+                ..own(label, label, Part::Drivers, size)
+            })
+            .collect();
+        slots.extend(object.variables.iter().map(slot_for));
+        match self.board.stack_end {
+            None => slots.push(own("stack", STACK, Part::Stack, object.stack)),
+            Some(_) => ensure!(object.stack <= 256, "the program needs too deep a stack"),
+        }
+        Ok(slots)
+    }
+
+    fn definitions(&self, memory: &Memory, object: &Object) -> String {
+        let mut source = match self.board.stack_end {
+            Some(end) => format!("link.stack_end = {end}\n"),
+            None => format!("link.stack_end = ({STACK} + {}) & $ffff\n", object.stack),
+        };
+        for (Slot { label, .. }, place) in &memory.places {
+            source += &match place {
+                Place::At(address) => format!("{label} = {address}\n"),
+                Place::AfterImage(offset) => format!("{label} = link.end + {offset}\n"),
+            };
+        }
+        source
+    }
+
+    /// All that is neither code nor story.
+    fn working_ram(&self, memory: &Memory, object: &Object) -> Vec<Item> {
+        let item =
+            |name: &str, part, size: u16| Item { name: name.into(), part, size: size.into() };
+        let mut items = vec![item("start-up code", Part::Drivers, memory.bare_start_up)];
+        items.extend(memory.places.iter().map(|(slot, _)| item(&slot.name, slot.part, slot.size)));
+        items.extend(
+            self.board.fixed_ram.iter().map(|(name, size)| item(name, Part::Drivers, *size)),
+        );
+        items.extend(self.board.stack_end.map(|_| item("stack", Part::Stack, object.stack)));
+        items
+    }
+
+    fn start_up(&self, settings: &Settings) -> String {
+        let Self { target, board, .. } = self;
+        let needed = target.smallest_reaching(settings.end).unwrap_or(*target);
+        let values = [
+            ("lower_case", target.machine.has_lower_case().into()),
+            ("ram_k", needed.ram_k.into()),
+            ("last_byte", settings.end - 1),
+            ("zero_page", board.zero_page.start.into()),
+            ("zero_page_used", settings.zero_page_used.into()),
+            ("low", board.low.start.into()),
+            ("low_zeroed", settings.low_zeroed.into()),
+            ("writes_tape", settings.writes_tape.into()),
+        ];
+        let values = values.map(|(name, value): (_, usize)| format!("link.{name} = {value}\n"));
+        format!(
+            "{}link.main = {ENTRY}\nlink.summed = link.end - link.entry\norg {}\n{}link.story:\n",
+            values.concat(),
+            board.origin,
+            board.start_up
+        )
+    }
+
+    fn assemble(&self, source: &str) -> Result<Assembled> {
+        asm::assemble(self.board.cpu, source).context("cannot assemble the image")
+    }
+}
+
+impl Layout {
+    pub fn link(self) -> Result<Image> {
+        let Layout { footprint, linker, story, source, settings } = self;
+        footprint.ensure_fits()?;
+        let Assembled { origin, mut bytes, symbols } = linker.assemble(&format!(
+            "{}assert * == {}\nds {}\n{source}",
+            linker.start_up(&settings),
+            linker.story_origin,
+            story.len()
+        ))?;
+        bytes[usize::from(linker.story_origin - origin)..][..story.len()].copy_from_slice(&story);
+        let (sum, summed) = bytes.split_at_mut(SUM_SIZE);
+        sum.copy_from_slice(&checksum(summed));
+        let entry = symbols["link.entry"];
+        Ok(Image { target: linker.target, origin, bytes, entry, symbols, footprint })
+    }
+}
+
+/// Some of the story's tables reach the image by way of the compiler.
+fn part_of(piece: &Piece) -> Part {
+    let table = (piece.kind == PieceKind::Table).then_some(&piece.name);
+    table.and_then(|name| rushlight_story::Part::of_field(name)).map_or(Part::Engine, Part::from)
+}
+
+/// The engine writes its arrays, and compiled code its locals, before reading them.
+fn slot_for(variable: &Variable) -> Slot {
+    let Variable { name, label, size, zero_page } = variable.clone();
+    let is_frames = name == "frames";
+    let part = if is_frames { Part::Stack } else { Part::State };
+    Slot { name, label, part, size, zero_page, zeroed: size <= 2 && !is_frames }
+}
+
+/// The sum of the bytes, and the sum of its running values, which makes their order count.
+fn checksum(bytes: &[u8]) -> [u8; SUM_SIZE] {
+    bytes.iter().fold([0, 0], |[sum, sums], byte| {
+        let sum = sum.wrapping_add(*byte);
+        [sum, sums.wrapping_add(sum)]
+    })
+}

@@ -1,0 +1,76 @@
+; Start-up for the TRS-80. Variables take its place once it has run, and so it calls nothing.
+
+link.sum:
+        dw 0
+link.entry:
+        di
+        ld sp,link.stack_end
+        ld de,.too_little_ram
+        ld hl,link.last_byte
+        ld a,(hl)
+        cpl
+        ld (hl),a
+        cp (hl)
+        cpl
+        ld (hl),a
+        jr nz,.refuse
+        ld hl,link.entry
+        ld bc,link.summed
+        ld de,0
+.add:   ld a,e
+        add a,(hl)
+        ld e,a
+        add a,d
+        ld d,a
+        cpi
+        jp pe,.add
+        ld hl,(link.sum)
+        or a
+        sbc hl,de
+        ld de,.bad_sum
+        jr nz,.refuse
+        if link.lower_case
+        ld de,.no_lower_case
+        ld hl,$3c00             ; a stock Model I stores only seven bits of a cell
+        ld a,'a'
+        ld (hl),a
+        cp (hl)
+        jr nz,.refuse
+        endif
+        ld a,($0125)            ; this ROM byte tells the models apart
+        sub $49
+        jr nz,.zero
+        out ($e4),a             ; a Model III: no interrupts from the disk
+        ld a,15
+        if link.writes_tape
+        ld (write_tape.slot_time + 1),a
+        else
+        ds 3
+        endif
+.zero:  ld hl,link.low
+        ld b,<link.low_zeroed
+.next:  ld (hl),0
+        inc hl
+        djnz .next
+        jp link.main
+.refuse:
+        ld hl,$3c00
+.cell:  ld (hl),' '
+        ld a,(de)
+        or a
+        jr z,.blank
+        ld (hl),a
+        inc de
+.blank: inc hl
+        bit 6,h
+        jr z,.cell
+.stop:  ld a,($387f)            ; lets an emulator see that the machine is idle
+        jr .stop
+.too_little_ram:
+        db "NEEDS ", '0' + link.ram_k / 10, '0' + link.ram_k % 10, "K OF RAM", 0
+.bad_sum:
+        db "BAD LOAD: TRY AGAIN", 0
+        if link.lower_case
+.no_lower_case:
+        db "NEEDS A MODEL III", 0
+        endif
