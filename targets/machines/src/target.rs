@@ -62,7 +62,7 @@ impl Target {
     }
 
     /// The same machine with the least RAM that reaches up to `end`.
-    pub(crate) fn smallest_reaching(self, end: usize) -> Option<Target> {
+    pub fn smallest_reaching(self, end: usize) -> Option<Target> {
         let mut targets = Self::RAM_SIZES.into_iter().map(|ram_k| Target { ram_k, ..self });
         targets.find(|target| target.ram_end() >= end)
     }
