@@ -14,14 +14,15 @@ pub struct Board {
     pub origin: u16,
     /// The variables that overlay the start-up code may reach down to here.
     pub overlay_floor: u16,
-    pub zero_page: Range<u16>,
+    /// What compiled code reaches cheaply: the 6502's zero page, or the Z80's page around IX.
+    pub near: Range<u16>,
     /// Other RAM that is free once the ROM has finished loading.
     pub low: Range<u16>,
     /// The address after the stack, where the processor leaves no choice.
     pub stack_end: Option<u16>,
     pub start_up: &'static str,
     pub drivers: &'static str,
-    /// Labels and sizes. They start as zero, in the zero page if there is one.
+    /// Labels and sizes. They are near, and start as zero.
     pub driver_variables: &'static [(&'static str, u16)],
     /// Names and sizes of the RAM that is used at addresses of the ROM's choosing.
     pub fixed_ram: &'static [(&'static str, u16)],
@@ -34,8 +35,8 @@ static TRS80: Board = Board {
     screen: Screen { columns: 64, rows: 16, cursor: b'_', border: 0x8c },
     origin: 0x4300,
     overlay_floor: 0x4100,
-    zero_page: 0..0,
-    low: 0x4000..0x4100,
+    near: 0x4000..0x4100,
+    low: 0..0,
     stack_end: None,
     start_up: include_str!("trs80/start.asm"),
     drivers: include_str!("trs80/drivers.asm"),
@@ -51,7 +52,7 @@ static APPLE2: Board = Board {
     origin: apple::CODE_ADDRESS,
     overlay_floor: 0x0800,
     // Reset changes the Monitor's part of the page, and the game is to survive that.
-    zero_page: 0x50..0x100,
+    near: 0x50..0x100,
     low: 0x0200..0x03f0,
     stack_end: Some(0x0200),
     start_up: include_str!("apple2/start.asm"),
@@ -73,8 +74,8 @@ impl Board {
     }
 
     pub fn environment(&self) -> Environment {
-        let drivers = self.driver_variables.iter().map(|(_, size)| size).sum();
-        let zero_page = (self.zero_page.end - self.zero_page.start).saturating_sub(drivers);
+        let drivers: u16 = self.driver_variables.iter().map(|(_, size)| size).sum();
+        let zero_page = self.near.end - self.near.start - drivers;
         Environment { zero_page, driver_stack: self.driver_stack }
     }
 }

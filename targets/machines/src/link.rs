@@ -44,7 +44,7 @@ pub struct Layout {
 /// What start-up code is told. None of it changes that code's size.
 #[derive(Default)]
 struct Settings {
-    zero_page_used: u16,
+    near_used: u16,
     low_zeroed: u16,
     writes_tape: bool,
     /// The address after the highest byte in use.
@@ -97,7 +97,7 @@ impl Linker {
             story: payload.bytes,
             source,
             settings: Settings {
-                zero_page_used: memory.zero_page_used,
+                near_used: memory.near_used,
                 low_zeroed: memory.low_zeroed,
                 writes_tape: drivers.uses("write_tape"),
                 end,
@@ -111,13 +111,13 @@ impl Linker {
             label: label.to_owned(),
             part,
             size,
-            zero_page: false,
+            near: false,
             zeroed: false,
         };
         let used = self.board.driver_variables.iter().filter(|(label, _)| drivers.uses(label));
         let mut slots: Vec<Slot> = used
             .map(|&(label, size)| Slot {
-                zero_page: !self.board.zero_page.is_empty(),
+                near: true,
                 zeroed: true,
                 ..own(label, label, Part::Drivers, size)
             })
@@ -164,8 +164,8 @@ impl Linker {
             ("lower_case", target.machine.has_lower_case().into()),
             ("ram_k", needed.ram_k.into()),
             ("last_byte", settings.end - 1),
-            ("zero_page", board.zero_page.start.into()),
-            ("zero_page_used", settings.zero_page_used.into()),
+            ("near", board.near.start.into()),
+            ("near_used", settings.near_used.into()),
             ("low", board.low.start.into()),
             ("low_zeroed", settings.low_zeroed.into()),
             ("writes_tape", settings.writes_tape.into()),
@@ -213,7 +213,7 @@ fn slot_for(variable: &Variable) -> Slot {
     let Variable { name, label, size, zero_page } = variable.clone();
     let is_frames = name == "frames";
     let part = if is_frames { Part::Stack } else { Part::State };
-    Slot { name, label, part, size, zero_page, zeroed: size <= 2 && !is_frames }
+    Slot { name, label, part, size, near: zero_page, zeroed: size <= 2 && !is_frames }
 }
 
 /// The sum of the bytes, and the sum of its running values, which makes their order count.

@@ -11,7 +11,8 @@ pub struct Slot {
     pub label: String,
     pub part: Part,
     pub size: u16,
-    pub zero_page: bool,
+    /// Near slots lie together and in order.
+    pub near: bool,
     pub zeroed: bool,
 }
 
@@ -24,8 +25,8 @@ pub enum Place {
 
 pub struct Memory {
     pub places: Vec<(Slot, Place)>,
-    /// Start-up code zeroes this much from the start of the zero page and of the low RAM.
-    pub zero_page_used: u16,
+    /// Start-up code zeroes this much from the start of the near RAM and of the low RAM.
+    pub near_used: u16,
     pub low_zeroed: u16,
     /// Bytes of start-up code that no variable covers.
     pub bare_start_up: u16,
@@ -35,14 +36,14 @@ pub struct Memory {
 impl Memory {
     /// The start-up code runs from the board's origin to `start_up_end`.
     pub fn arrange(board: &Board, start_up_end: u16, mut slots: Vec<Slot>) -> Result<Memory> {
-        let (mut zero_page, mut low) = (board.zero_page.clone(), board.low.clone());
+        let (mut near, mut low) = (board.near.clone(), board.low.clone());
         let mut places = Vec::new();
 
-        for slot in slots.extract_if(.., |slot| slot.zero_page) {
-            let address = take(&mut zero_page, slot.size).context("the zero page is full")?;
+        for slot in slots.extract_if(.., |slot| slot.near) {
+            let address = take(&mut near, slot.size).context("there are too many variables")?;
             places.push((slot, Place::At(address)));
         }
-        let mut take_spare = |size| take(&mut zero_page, size).or_else(|| take(&mut low, size));
+        let mut take_spare = |size| take(&mut near, size).or_else(|| take(&mut low, size));
         for slot in slots.extract_if(.., |slot| slot.zeroed) {
             let address = take_spare(slot.size).context("there are too many variables")?;
             places.push((slot, Place::At(address)));
@@ -59,9 +60,7 @@ impl Memory {
             let place = if overlaid.contains(&index) {
                 overlay -= size;
                 Place::At(overlay)
-            } else if let Some(address) =
-                take(&mut zero_page, size).or_else(|| take(&mut low, size))
-            {
+            } else if let Some(address) = take(&mut near, size).or_else(|| take(&mut low, size)) {
                 Place::At(address)
             } else {
                 after_image += usize::from(size);
@@ -72,7 +71,7 @@ impl Memory {
 
         Ok(Memory {
             places,
-            zero_page_used: zero_page.start - board.zero_page.start,
+            near_used: near.start - board.near.start,
             low_zeroed,
             bare_start_up: overlay.saturating_sub(board.origin),
             after_image,

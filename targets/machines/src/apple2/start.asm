@@ -65,8 +65,8 @@ link.entry:
         lda #<(key.resume >> 8 ^ $a5) + 1
         sta $03f4
         lda #0
-        ldx #<link.zero_page_used
-.zero:  sta link.zero_page - 1,x
+        ldx #<link.near_used
+.zero:  sta link.near - 1,x
         dex
         bne .zero
         ldx #<link.low_zeroed

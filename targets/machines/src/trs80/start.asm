@@ -47,8 +47,8 @@ link.entry:
         else
         ds 3
         endif
-.zero:  ld hl,link.low
-        ld b,<link.low_zeroed
+.zero:  ld hl,link.near
+        ld b,<link.near_used
 .next:  ld (hl),0
         inc hl
         djnz .next
