@@ -4,6 +4,7 @@ pub mod asm;
 pub mod front;
 pub mod ir;
 mod listing;
+pub mod native;
 pub mod object;
 pub mod optimise;
 pub mod request;

@@ -34,7 +34,8 @@ pub struct Variable {
     pub name: String,
     pub label: String,
     pub size: u16,
-    /// The 6502 code relies on finding it in the zero page.
+    /// The 6502 code relies on finding it in the zero page. The Z80 code reaches it through IX,
+    /// which drivers must leave alone, so all such variables must lie together and in order.
     pub zero_page: bool,
 }
 

@@ -7,6 +7,8 @@ mod interpreter;
 mod random;
 mod shrinking;
 
+#[path = "../common/mod.rs"]
+mod common;
 #[path = "../programs/port.rs"]
 mod port;
 
@@ -73,7 +75,22 @@ fn assert_same(found: &[u8], host: &Host, how: &str, program: &Program) {
     assert!(found == host.outputs, "{how}: output {first} differs\n{program}");
 }
 
+fn assert_native(program: &Program, inputs: &[u8], expected: &[u8], how: &str) {
+    for cpu in common::CPUS {
+        let found = common::run(program, cpu, inputs);
+        let first = found.iter().zip(expected).take_while(|(a, b)| a == b).count();
+        let listing = || common::listing(program, cpu);
+        assert!(
+            found == expected,
+            "{how}, {cpu:?}: output {first} differs\n{program}{}",
+            listing()
+        );
+    }
+}
+
 fn check(program: &Program, host: &Host) {
+    assert_native(program, &host.inputs, &host.outputs, "plain");
+    assert_native(&optimised(program, &Pass::ALL), &host.inputs, &host.outputs, "optimised");
     let all_but = |left_out| Pass::ALL.into_iter().filter(|pass| *pass != left_out).collect();
     let alone = Pass::ALL.map(|pass| vec![pass]);
     let extremes = [Vec::new(), Pass::ALL.to_vec()];

@@ -1,6 +1,6 @@
 //! Random programs must do the same after the optimiser as before it.
 
-use crate::{compile, interpret, optimised};
+use crate::{assert_native, compile, interpret, optimised};
 use fastrand::Rng;
 use rushlight_cross::optimise::Pass;
 
@@ -171,5 +171,16 @@ fn the_optimiser_changes_no_output() {
         let inputs: Vec<_> = (0..2000).map(|_| random.u8(..) >> (random.u8(..2) * 6)).collect();
         let [before, after] = [&plain, &small].map(|program| interpret(program, &[], &inputs));
         assert!(before == after, "seed {seed}\n{text}\n{small}");
+    }
+}
+
+#[test]
+fn both_processors_give_the_interpreter_s_output() {
+    let programs = std::env::var("RANDOM_PROGRAMS").map_or(40, |count| count.parse().unwrap());
+    for seed in 0..programs {
+        let small = optimised(&compile(&program(seed), &[]).unwrap(), &Pass::ALL);
+        let mut random = Rng::with_seed(seed);
+        let inputs: Vec<_> = (0..2000).map(|_| random.u8(..) >> (random.u8(..2) * 6)).collect();
+        assert_native(&small, &inputs, &interpret(&small, &[], &inputs), &format!("seed {seed}"));
     }
 }

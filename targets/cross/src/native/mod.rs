@@ -1,0 +1,153 @@
+//! The Z80 and 6502 back ends. docs/back-ends.md describes the stages.
+
+mod allocate;
+mod arithmetic;
+mod arrange;
+mod code;
+mod emit;
+mod flow;
+mod graph;
+mod jumps;
+mod knowledge;
+mod lower;
+mod mos6502;
+mod render;
+mod share;
+mod stack;
+mod survey;
+mod target;
+mod tidy;
+mod z80;
+
+use crate::Cpu;
+use crate::ir::{FunctionId, Program};
+use crate::object::{Environment, Object};
+use anyhow::{Context as _, Result, ensure};
+use code::*;
+use flow::Liveness;
+use graph::{Block, Graph};
+use survey::Survey;
+use target::Target;
+
+/// A first guess at the size of the frames, which take cheap addresses from the statics.
+const LIKELY_FRAMES: u16 = 24;
+
+/// All that a caller needs to know about a function.
+#[derive(Clone, Debug)]
+struct Convention {
+    /// An argument that the function ignores has no home.
+    parameters: Vec<Home>,
+    changes: Registers,
+    /// The registers and flags that callers may read afterwards.
+    results: Registers,
+    /// The condition that stands for `true`, if the function answers in the flags.
+    answer: Condition,
+    /// Whether it returns with the zero flag set by its result.
+    tests_result: bool,
+    /// It and its callees use the frames only below this offset.
+    frame_end: u16,
+}
+
+impl Convention {
+    /// For code that we did not generate.
+    fn fixed(parameters: Vec<Home>) -> Self {
+        Convention {
+            parameters,
+            changes: EVERY_REGISTER,
+            results: 0,
+            answer: Condition::CARRY,
+            tests_result: false,
+            frame_end: 0,
+        }
+    }
+}
+
+pub fn generate(program: &Program, cpu: Cpu, environment: Environment) -> Result<Object> {
+    let mut program = program.clone();
+    arithmetic::add_routines(&mut program);
+    let survey = Survey::of(&program);
+    let mut frames = LIKELY_FRAMES.min(environment.zero_page / 2);
+    loop {
+        let target = Target::new(&program, &survey, cpu, environment, frames)?;
+        let mut compiler = Compiler {
+            program: &program,
+            survey: &survey,
+            target: &target,
+            conventions: vec![Convention::fixed(Vec::new()); program.functions.len()],
+            labels: Labels::default(),
+        };
+        let mut routines = compiler.routines()?;
+        let needed = compiler.conventions[program.entry.0].frame_end;
+        if needed > target.room_for_frames {
+            frames = needed;
+            continue;
+        }
+        let labels = &mut compiler.labels;
+        share::share(&mut routines, &target, labels);
+        let stack = stack::deepest(&routines, &target, environment.driver_stack);
+        arrange::arrange(&mut routines, &target, labels);
+        return Ok(render::object(&program, &target, &routines, needed, stack));
+    }
+}
+
+struct Compiler<'a> {
+    program: &'a Program,
+    survey: &'a Survey,
+    target: &'a Target,
+    conventions: Vec<Convention>,
+    labels: Labels,
+}
+
+impl Compiler<'_> {
+    /// Compiles callees first, so that callers know their conventions. The entry ends up first.
+    fn routines(&mut self) -> Result<Vec<Routine>> {
+        let mut graphs = Vec::new();
+        let mut call_sites = vec![0; self.program.functions.len()];
+        self.lower(self.program.entry, &mut call_sites, &mut graphs)?;
+        let mut routines = Vec::new();
+        for (id, graph, liveness) in &graphs {
+            let name = self.program.functions[id.0].name.clone();
+            let context = emit::Context {
+                target: self.target,
+                graph,
+                liveness,
+                conventions: &self.conventions,
+                first_label: self.labels.reserve(graph.blocks.len() + 1),
+            };
+            let (mut lines, convention) = allocate::compile(&context, call_sites[id.0])
+                .with_context(|| format!("found no registers for `{name}`"))?;
+            self.conventions[id.0] = convention;
+            lines.insert(0, Line::Label(Label::Function(*id)));
+            tidy::tidy(&mut lines, self.target, &self.conventions, *id);
+            routines.push(Routine { name, lines });
+        }
+        routines.reverse();
+        Ok(routines)
+    }
+
+    fn lower(
+        &mut self,
+        id: FunctionId,
+        call_sites: &mut [u32],
+        graphs: &mut Vec<(FunctionId, Graph, Liveness)>,
+    ) -> Result<()> {
+        call_sites[id.0] += 1;
+        let function = &self.program.functions[id.0];
+        if function.body.is_none() {
+            let mut homes = self.target.processor.driver_homes().map(<[Home; 2]>::into_iter);
+            let widths = &function.locals[..function.parameters];
+            let parameters: Vec<_> =
+                widths.iter().filter_map(|&width| homes[width as usize].next()).collect();
+            ensure!(parameters.len() == widths.len(), "`{}` has too many arguments", function.name);
+            self.conventions[id.0] = Convention::fixed(parameters);
+        } else if call_sites[id.0] == 1 {
+            let mut graph = lower::lower(self.program, self.survey, self.target, id);
+            let liveness = flow::simplify(&mut graph);
+            for callee in graph.blocks.iter().flat_map(Block::callees) {
+                self.lower(callee, call_sites, graphs)?;
+            }
+            graphs.push((id, graph, liveness));
+        }
+        Ok(())
+    }
+}

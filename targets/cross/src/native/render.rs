@@ -1,0 +1,164 @@
+//! Writes the finished code as assembly source.
+
+use super::code::*;
+use super::target::Target;
+use super::z80::uses_index_register;
+use crate::Cpu;
+use crate::ir::{Program, Storage};
+use crate::object::{ENTRY, Object, Piece, PieceKind, Variable};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+/// Spells labels, and notes which symbols the code uses.
+pub struct Names<'a> {
+    program: &'a Program,
+    used: RefCell<BTreeSet<Symbol>>,
+    skips: Cell<usize>,
+}
+
+impl Names<'_> {
+    pub fn label(&self, label: Label) -> String {
+        match label {
+            Label::Function(id) if id == self.program.entry => ENTRY.to_owned(),
+            Label::Function(id) => match &self.program.functions[id.0] {
+                driver if driver.body.is_none() => driver.name.clone(),
+                function => format!("f{}_{}", id.0, plain(&function.name)),
+            },
+            Label::Helper(helper) => format!("native_{helper:?}").to_lowercase(),
+            Label::Inner(number) => format!("at{number}"),
+        }
+    }
+
+    pub fn fresh_label(&self) -> String {
+        format!(".skip{}", self.skips.replace(self.skips.get() + 1))
+    }
+
+    pub fn address(&self, address: Address) -> String {
+        match (address.symbol, address.offset) {
+            (Symbol::Absolute, number) => format!("${number:04x}"),
+            (symbol, 0) => self.symbol(symbol),
+            (symbol, offset @ ..0x100) => format!("{}+{offset}", self.symbol(symbol)),
+            (symbol, offset) => format!("{}+{offset}&$ffff", self.symbol(symbol)),
+        }
+    }
+
+    pub fn constant(&self, constant: Constant) -> String {
+        match constant {
+            Constant::Number(number) => number.to_string(),
+            Constant::Low(address) => format!("<{}", self.address(address)),
+            Constant::High(address) => format!(">{}", self.address(address)),
+        }
+    }
+
+    fn symbol(&self, symbol: Symbol) -> String {
+        self.used.borrow_mut().insert(symbol);
+        match symbol {
+            Symbol::Absolute => "0".into(),
+            Symbol::Static(id) => {
+                format!("s{id}_{}", plain(&self.program.statics[usize::from(id)].name))
+            }
+            Symbol::Frames => "native_frames".into(),
+            Symbol::Work => "native_work".into(),
+            Symbol::DriverWord(number) => format!("driver_word{number}"),
+        }
+    }
+}
+
+fn plain(name: &str) -> String {
+    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+pub fn object(
+    program: &Program,
+    target: &Target,
+    routines: &[Routine],
+    frames: u16,
+    stack: u16,
+) -> Object {
+    let names = Names { program, used: RefCell::default(), skips: Cell::new(0) };
+    let piece = |name: &str, kind, assembly| Piece { name: name.to_owned(), kind, assembly };
+    let text =
+        |routine: &Routine| routine.lines.iter().map(|it| line(&names, target, it)).collect();
+    let mut pieces: Vec<_> =
+        routines.iter().map(|it| piece(&it.name, PieceKind::Code, text(it))).collect();
+
+    let lines = || routines.iter().flat_map(|routine| &routine.lines);
+    for helper in helpers(lines(), target.cpu) {
+        let (label, code) = (names.label(Label::Helper(helper)), target.processor.helper(helper));
+        pieces.push(piece(&label, PieceKind::Code, format!("{label}:\n{}", code.assembly)));
+    }
+
+    let used = names.used.take();
+    let mut near = Vec::new();
+    let mut far = Vec::new();
+    let mut declare = |name: &str, symbol, size, is_near: bool| {
+        let zero_page = is_near && target.cpu == Cpu::Mos6502;
+        let variable = Variable { name: name.into(), label: names.symbol(symbol), size, zero_page };
+        if is_near { near.push(variable) } else { far.push(variable) }
+    };
+    if target.cpu == Cpu::Mos6502 {
+        declare("work", Symbol::Work, 2, true);
+    }
+    if frames > 0 {
+        declare("frames", Symbol::Frames, frames, true);
+    }
+    for (id, item) in program.statics.iter().enumerate() {
+        let symbol = Symbol::Static(id as u16);
+        match &item.storage {
+            _ if !used.contains(&symbol) => {}
+            Storage::Variable { size } => {
+                declare(&item.name, symbol, *size, target.near[id].is_some());
+            }
+            Storage::Table(bytes) => {
+                let rows = bytes.chunks(16).map(|row| data(row.iter().map(u8::to_string)));
+                let assembly = format!("{}:\n{}", names.symbol(symbol), rows.collect::<String>());
+                pieces.push(piece(&item.name, PieceKind::Table, assembly));
+            }
+        }
+    }
+
+    let uses_base = lines().any(|it| matches!(it, Line::Do(it, _) if uses_index_register(*it)));
+    if target.cpu == Cpu::Z80 && uses_base {
+        let entry = format!("{ENTRY}:\n");
+        let base = format!("native_base = {}+128\n{entry}\tld ix,native_base\n", near[0].label);
+        let entries = pieces.iter_mut().filter(|piece| piece.assembly.starts_with(&entry));
+        entries.for_each(|piece| piece.assembly = piece.assembly.replacen(&entry, &base, 1));
+    }
+    Object { pieces, variables: [near, far].concat(), stack }
+}
+
+fn helpers<'a>(lines: impl Iterator<Item = &'a Line>, cpu: Cpu) -> BTreeSet<Helper> {
+    let mut helpers = BTreeSet::new();
+    for line in lines {
+        if let Line::Switch(_) = line {
+            helpers.insert(Helper::Switch);
+            helpers.extend((cpu == Cpu::Z80).then_some(Helper::Index));
+        }
+        for label in line.targets() {
+            if let Label::Helper(helper) = label {
+                helpers.insert(*helper);
+            }
+        }
+    }
+    helpers
+}
+
+fn data(items: impl Iterator<Item = String>) -> String {
+    format!("\tdb {}\n", items.collect::<Vec<_>>().join(", "))
+}
+
+fn line(names: &Names, target: &Target, line: &Line) -> String {
+    match line {
+        Line::Label(label) => format!("{}:\n", names.label(*label)),
+        Line::Switch(entries) => {
+            let call = Line::Call(None, Label::Helper(Helper::Switch));
+            let distances = entries.iter().enumerate().map(|(at, &label)| {
+                let back = if target.cpu == Cpu::Z80 { 0 } else { at + 1 };
+                format!("\tdb {}+{back}-*\n", names.label(label))
+            });
+            self::line(names, target, &call) + &distances.collect::<String>()
+        }
+        _ => format!("\t{}\n", target.processor.text(names, line)),
+    }
+}

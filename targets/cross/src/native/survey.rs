@@ -1,0 +1,150 @@
+//! What must be known about the whole program before any function is lowered.
+
+use super::code::Pace;
+use crate::ir::{Address, Expression, FunctionId, Program, Statement, StaticId};
+use std::collections::BTreeSet;
+
+pub struct Survey {
+    /// For each function: whether callers only ever test its result, so that it can be a flag.
+    pub answers_in_flags: Vec<bool>,
+    /// For each static: how many times the code names it.
+    pub mentions: Vec<usize>,
+    /// For each function: the statics that it may change. `None` stands for any of them.
+    changes: Vec<BTreeSet<Option<StaticId>>>,
+}
+
+impl Survey {
+    pub fn of(program: &Program) -> Survey {
+        let count = program.functions.len();
+        let mut survey = Survey {
+            answers_in_flags: (program.functions.iter())
+                .map(|function| function.body.is_some() && function.result.is_some())
+                .collect(),
+            mentions: vec![0; program.statics.len()],
+            changes: vec![BTreeSet::new(); count],
+        };
+        loop {
+            let before = (survey.answers_in_flags.clone(), survey.changes.clone());
+            survey.mentions.fill(0);
+            for (owner, function) in program.functions.iter().enumerate() {
+                match &function.body {
+                    Some(body) => walk(body, &mut |statement| survey.statement(owner, statement)),
+                    None => survey.changes[owner] = BTreeSet::from([None]),
+                }
+            }
+            if before.0 == survey.answers_in_flags && before.1 == survey.changes {
+                return survey;
+            }
+        }
+    }
+
+    /// Whether working out `later` may change what `earlier` reads.
+    pub fn disturbs(&self, later: &Expression, earlier: &Expression) -> bool {
+        any_within(later, &|call| {
+            let Expression::Call(_, function, _) = call else { return false };
+            let changes = &self.changes[function.0];
+            any_within(earlier, &|load| match load {
+                Expression::Load(_, Address { base: None, .. }) => !changes.is_empty(),
+                Expression::Load(_, Address { base, .. }) => {
+                    changes.contains(base) || changes.contains(&None)
+                }
+                _ => false,
+            })
+        })
+    }
+
+    fn statement(&mut self, owner: usize, statement: &Statement) {
+        match statement {
+            Statement::Set(_, value) | Statement::Switch { value, .. } => {
+                self.expression(owner, value, false);
+            }
+            Statement::Store(address, value) => {
+                self.changes[owner].insert(address.base);
+                self.mention(address);
+                address.index.iter().for_each(|index| self.expression(owner, index, false));
+                self.expression(owner, value, false);
+            }
+            Statement::Call(function, arguments) => {
+                self.call(owner, *function);
+                arguments.iter().for_each(|argument| self.expression(owner, argument, false));
+            }
+            Statement::If(condition, ..) => self.expression(owner, condition, true),
+            Statement::Return(Some(value)) => {
+                self.expression(owner, value, self.answers_in_flags[owner]);
+            }
+            _ => {}
+        }
+    }
+
+    fn expression(&mut self, owner: usize, expression: &Expression, is_tested: bool) {
+        match expression {
+            Expression::Call(_, function, _) => {
+                self.answers_in_flags[function.0] &= is_tested;
+                self.call(owner, *function);
+            }
+            Expression::Load(_, address) | Expression::AddressOf(address) => self.mention(address),
+            _ => {}
+        }
+        let tests = matches!(expression, Expression::And(..) | Expression::Or(..))
+            || is_tested && matches!(expression, Expression::Not(_));
+        operands(expression).for_each(|operand| self.expression(owner, operand, tests));
+    }
+
+    fn call(&mut self, owner: usize, function: FunctionId) {
+        let changes = self.changes[function.0].clone();
+        self.changes[owner].extend(changes);
+    }
+
+    fn mention(&mut self, address: &Address) {
+        if let Some(base) = address.base {
+            self.mentions[base.0] += 1;
+        }
+    }
+}
+
+/// A loop is hot when there is no other loop inside it.
+pub fn pace_of_loop(body: &[Statement]) -> Pace {
+    let mut pace = Pace::Hot;
+    walk(body, &mut |statement| {
+        if matches!(statement, Statement::Loop(..)) {
+            pace = Pace::Cold;
+        }
+    });
+    pace
+}
+
+pub fn has_call(expression: &Expression) -> bool {
+    any_within(expression, &|inner| matches!(inner, Expression::Call(..)))
+}
+
+fn any_within(expression: &Expression, wanted: &dyn Fn(&Expression) -> bool) -> bool {
+    wanted(expression) || operands(expression).any(|operand| any_within(operand, wanted))
+}
+
+fn operands(expression: &Expression) -> impl Iterator<Item = &Expression> {
+    use Expression::*;
+    let (boxed, listed): ([Option<&Expression>; 2], &[Expression]) = match expression {
+        Constant(..) | Local(..) => ([None, None], &[]),
+        Load(_, address) | AddressOf(address) => ([address.index.as_deref(), None], &[]),
+        Call(_, _, arguments) => ([None, None], arguments),
+        Binary(_, left, right) | Compare(_, left, right) | And(left, right) | Or(left, right) => {
+            ([Some(left), Some(right)], &[])
+        }
+        Not(inner) | Widen(inner) | LowByte(inner) => ([Some(inner), None], &[]),
+    };
+    boxed.into_iter().flatten().chain(listed)
+}
+
+fn walk(statements: &[Statement], visit: &mut dyn FnMut(&Statement)) {
+    for statement in statements {
+        visit(statement);
+        match statement {
+            Statement::If(_, yes, no) => [yes, no].iter().for_each(|body| walk(body, visit)),
+            Statement::Switch { arms, default, .. } => {
+                arms.iter().map(|arm| &arm.body).chain(default).for_each(|body| walk(body, visit));
+            }
+            Statement::Block(_, body) | Statement::Loop(_, body) => walk(body, visit),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! What differs between the processors, and which statics get the cheap addresses.
+
+use super::code::*;
+use super::emit::Emitter;
+use super::graph::{Byte, Part, Place, Word};
+use super::knowledge::Knowledge;
+use super::mos6502::Mos6502;
+use super::render::Names;
+use super::survey::Survey;
+use super::z80::Z80;
+use crate::Cpu;
+use crate::ir::{Comparison, Operator, Program, Storage, Width};
+use crate::object::Environment;
+use anyhow::{Context, Result};
+
+/// Chooses instructions.
+pub trait Selector {
+    /// The registers that a local may live in, the likeliest first.
+    fn homes(&self, width: Width) -> &'static [Home];
+    fn result(&self, width: Width) -> Home;
+    /// Where drivers take bytes, then where they take words.
+    fn driver_homes(&self) -> [[Home; 2]; 2];
+    fn pushable(&self) -> &'static [Operand];
+    /// Whether the place can be reached without the accumulator.
+    fn is_plain(&self, target: &Target, place: &Place) -> bool;
+
+    fn set_byte(&self, out: &mut Emitter, home: Operand, byte: &Byte);
+    fn set_word(&self, out: &mut Emitter, home: Home, word: &Word);
+    fn store_byte(&self, out: &mut Emitter, place: &Place, byte: &Byte);
+    fn store_word(&self, out: &mut Emitter, place: &Place, parts: [Part; 2]);
+    fn update(&self, out: &mut Emitter, place: &Place, operator: Operator, right: Part);
+    fn compare_bytes(&self, out: &mut Emitter, how: Comparison, a: &Byte, b: &Byte) -> Condition;
+    fn compare_words(
+        &self,
+        out: &mut Emitter,
+        how: Comparison,
+        a: &Word,
+        b: [Part; 2],
+    ) -> Condition;
+    /// Makes the condition hold.
+    fn establish(&self, out: &mut Emitter, condition: Condition);
+}
+
+/// Knows the instructions' sizes, side effects and spelling.
+pub trait Processor: Selector {
+    fn size(&self, target: &Target, instruction: Instruction) -> u16;
+    fn flags_changed(&self, instruction: Instruction) -> Registers;
+    /// The shortest instruction that has the same effect, given what is known.
+    fn cheapest(&self, instruction: Instruction, knowledge: &Knowledge) -> Instruction;
+    /// A shorter replacement for the last lines, given what is live after them, and how many
+    /// lines it replaces.
+    fn shorten(&self, lines: &[Line], live: Registers) -> Option<(usize, Line)>;
+    fn helper(&self, helper: Helper) -> HelperCode;
+    /// Spells anything but a label or a switch.
+    fn text(&self, names: &Names, line: &Line) -> String;
+}
+
+pub struct HelperCode {
+    pub assembly: &'static str,
+    pub reads: Registers,
+    pub changes: Registers,
+}
+
+pub struct Target {
+    pub cpu: Cpu,
+    pub processor: &'static dyn Processor,
+    /// For each static: its size, if it is in the zero page or within reach of IX.
+    pub near: Vec<Option<u16>>,
+    pub room_for_frames: u16,
+}
+
+pub const WORK: Address = Address { symbol: Symbol::Work, offset: 0 };
+/// How much IX reaches, less some room for the drivers' variables.
+const INDEX_REACH: u16 = 224;
+
+impl Target {
+    pub fn new(
+        program: &Program,
+        survey: &Survey,
+        cpu: Cpu,
+        environment: Environment,
+        frames: u16,
+    ) -> Result<Target> {
+        let (processor, room, largest): (&dyn Processor, _, _) = match cpu {
+            Cpu::Z80 => (&Z80, INDEX_REACH, 4),
+            Cpu::Mos6502 => (&Mos6502, environment.zero_page.saturating_sub(2), u16::MAX),
+        };
+        let mut room = room.checked_sub(frames).context("the program has too many locals")?;
+        let mut variables: Vec<_> = (program.statics.iter().enumerate())
+            .filter_map(|(id, item)| match item.storage {
+                Storage::Variable { size } if (1..=largest).contains(&size) => Some((id, size)),
+                _ => None,
+            })
+            .filter(|&(id, _)| survey.mentions[id] > 0)
+            .collect();
+        variables.sort_by_key(|&(id, size)| usize::from(size) * 256 / survey.mentions[id]);
+        let mut near = vec![None; program.statics.len()];
+        for (id, size) in variables {
+            if size <= room {
+                room -= size;
+                near[id] = Some(size);
+            }
+        }
+        Ok(Target { cpu, processor, near, room_for_frames: frames + room })
+    }
+
+    pub fn is_near(&self, address: Address) -> bool {
+        match address.symbol {
+            Symbol::Absolute => false,
+            Symbol::Static(id) => self.near[usize::from(id)].is_some_and(|it| address.offset < it),
+            Symbol::Frames | Symbol::Work | Symbol::DriverWord(_) => true,
+        }
+    }
+
+    /// Whether most instructions can use the cell directly.
+    pub fn is_operand(&self, cell: Address) -> bool {
+        self.cpu == Cpu::Mos6502 || self.is_near(cell)
+    }
+
+    pub fn is_plain(&self, place: &Place) -> bool {
+        self.processor.is_plain(self, place)
+    }
+
+    /// Whether the byte can be reached without the accumulator.
+    pub fn is_plain_byte(&self, byte: &Byte) -> bool {
+        match byte {
+            Byte::Part(_) => true,
+            Byte::Load(place) => self.is_plain(place),
+            Byte::Binary(..) => false,
+        }
+    }
+
+    /// The line's size when its jump is short.
+    pub fn size(&self, line: &Line) -> u16 {
+        match (line, self.cpu) {
+            (Line::Label(_), _) => 0,
+            (Line::Do(instruction, _), _) => self.processor.size(self, *instruction),
+            (Line::Switch(labels), _) => 3 + labels.len() as u16,
+            (Line::Call(..), _) | (Line::Jump(None, _), Cpu::Mos6502) => 3,
+            (Line::Jump(..) | Line::CountDown(_), _) | (Line::Return(Some(_)), Cpu::Mos6502) => 2,
+            (Line::Return(_), _) => 1,
+        }
+    }
+
+    /// The line's size when its jump is long.
+    pub fn longest_size(&self, line: &Line) -> u16 {
+        match (line, self.cpu) {
+            (Line::Jump(Some(_), _), Cpu::Mos6502) => 5,
+            (Line::Jump(..), _) | (Line::Return(Some(_)), Cpu::Mos6502) => 3,
+            (Line::CountDown(_), _) => 7,
+            _ => self.size(line),
+        }
+    }
+
+    pub fn stack_change(&self, line: &Line) -> i32 {
+        let Line::Do(instruction, _) = line else { return 0 };
+        instruction.stack_change(if self.cpu == Cpu::Z80 { 2 } else { 1 })
+    }
+}
+
+/// The accumulator's instruction for an operator that both processors have.
+pub fn operation_for(operator: Operator) -> Operation {
+    match operator {
+        Operator::Add => Operation::Add,
+        Operator::Subtract => Operation::Subtract,
+        Operator::BitAnd => Operation::And,
+        Operator::BitOr => Operation::Or,
+        Operator::BitXor => Operation::Xor,
+        Operator::ShiftLeft => Operation::ShiftLeft,
+        Operator::ShiftRight => Operation::ShiftRight,
+        _ => unreachable!("lowering turns {operator:?} into a call"),
+    }
+}
+
+/// A small addition as an increment or a decrement, and how many times to repeat it.
+pub fn as_steps(operator: Operator, amount: Option<i16>, most: u16) -> Option<(Operation, u16)> {
+    let amount = amount.filter(|it| operator == Operator::Add && it.unsigned_abs() <= most)?;
+    let operation = if amount < 0 { Operation::Decrement } else { Operation::Increment };
+    Some((operation, amount.unsigned_abs()))
+}
+
+pub fn signed(byte: &Byte) -> Option<i16> {
+    byte.as_number().map(|number| number.cast_signed().into())
+}
