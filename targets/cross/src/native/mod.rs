@@ -63,9 +63,9 @@ impl Convention {
 }
 
 pub fn generate(program: &Program, cpu: Cpu, environment: Environment) -> Result<Object> {
+    let survey = Survey::of(program);
     let mut program = program.clone();
     arithmetic::add_routines(&mut program);
-    let survey = Survey::of(&program);
     let mut frames = LIKELY_FRAMES.min(environment.zero_page / 2);
     loop {
         let target = Target::new(&program, &survey, cpu, environment, frames)?;

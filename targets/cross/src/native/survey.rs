@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 pub struct Survey {
     /// For each function: whether callers only ever test its result, so that it can be a flag.
-    pub answers_in_flags: Vec<bool>,
+    answers_in_flags: Vec<bool>,
     /// For each static: how many times the code names it.
     pub mentions: Vec<usize>,
     /// For each function: the statics that it may change. `None` stands for any of them.
@@ -36,6 +36,11 @@ impl Survey {
                 return survey;
             }
         }
+    }
+
+    /// The arithmetic routines come after the surveyed functions, and never do.
+    pub fn answers_in_flags(&self, function: FunctionId) -> bool {
+        self.answers_in_flags.get(function.0) == Some(&true)
     }
 
     /// Whether working out `later` may change what `earlier` reads.

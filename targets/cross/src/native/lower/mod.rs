@@ -21,7 +21,7 @@ pub fn lower(program: &Program, survey: &Survey, target: &Target, id: FunctionId
         target,
         graph: Graph { blocks: Vec::new(), locals: locals.collect() },
         first_local: parameters.len(),
-        answers_in_flags: survey.answers_in_flags[id.0],
+        answers_in_flags: survey.answers_in_flags(id),
         current: 0,
         pace: Pace::Cold,
         labels: BTreeMap::new(),
@@ -178,9 +178,7 @@ impl Lowering<'_> {
                 self.resume(second);
                 self.test(right, [yes, no]);
             }
-            Expression::Call(_, function, arguments)
-                if self.survey.answers_in_flags[function.0] =>
-            {
+            Expression::Call(_, function, arguments) if self.survey.answers_in_flags(*function) => {
                 let call = self.call(*function, arguments);
                 self.leave(Exit::Branch(Test::Call(call), [yes, no]));
             }
