@@ -92,10 +92,9 @@ pub fn object(
     let used = names.used.take();
     let mut near = Vec::new();
     let mut far = Vec::new();
-    let mut declare = |name: &str, symbol, size, is_near: bool| {
-        let zero_page = is_near && target.cpu == Cpu::Mos6502;
+    let mut declare = |name: &str, symbol, size, zero_page: bool| {
         let variable = Variable { name: name.into(), label: names.symbol(symbol), size, zero_page };
-        if is_near { near.push(variable) } else { far.push(variable) }
+        if zero_page { near.push(variable) } else { far.push(variable) }
     };
     if target.cpu == Cpu::Mos6502 {
         declare("work", Symbol::Work, 2, true);
