@@ -1,16 +1,18 @@
 //! Links a game, the engine and drivers into an image for one machine.
 
 mod board;
+mod build;
 mod drivers;
 mod export;
 mod footprint;
 mod image;
-pub mod link;
+mod link;
 mod memory;
 mod target;
 #[cfg(test)]
 mod tests;
 
+pub use build::{build, measure};
 pub use export::{Format, export, instructions, load_seconds};
 pub use footprint::{Footprint, Item, Part};
 pub use image::Image;
