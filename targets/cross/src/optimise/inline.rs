@@ -11,6 +11,7 @@ fn node_cost(node: &Expression) -> usize {
     let width = usize::from(node.width().bytes());
     match node {
         Constant(..) | Local(..) => width,
+        Load(_, Address { base: None, .. }) => 2 * width,
         Load(_, at) | AddressOf(at) => 2 + width + if at.index.is_some() { 2 } else { 0 },
         Call(_, _, arguments) => CALL + arguments.len(),
         Binary(Operator::ShiftLeft | Operator::ShiftRight, _, count) => {

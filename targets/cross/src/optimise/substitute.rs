@@ -95,7 +95,10 @@ impl Journey<'_> {
             }
             Statement::Block(_, inner) => self.through_list(inner),
             Statement::Loop(_, inner) => {
-                unless(!self.is_optional || holds_use(inner))?;
+                // Reading a variable on every turn costs no more than reading a copy of it.
+                let is_free = matches!(self.value, Expression::Load(_, at) if at.index.is_none());
+                let changes = || self.effects.conflicts(&self.summary.of_body(inner));
+                unless(!self.is_optional || holds_use(inner) && (!is_free || changes()))?;
                 self.through_list(inner)
             }
             _ => {
