@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 const SHORT_REACH: usize = 125;
 
 pub fn arrange(routines: &mut Vec<Routine>, target: &Target, labels: &mut Labels) {
+    routines.iter_mut().for_each(|routine| gather_arms(&mut routine.lines, target));
     let mut chains = chain(std::mem::take(routines));
     shorten_jumps(&mut chains, target);
     *routines = chains.concat();
@@ -24,6 +25,30 @@ pub fn arrange(routines: &mut Vec<Routine>, target: &Target, labels: &mut Labels
     if target.cpu == Cpu::Mos6502 {
         borrow_returns(routines, target, labels);
         branch_always(routines, target);
+    }
+}
+
+/// Brings the arms of each switch up behind its table, the smallest first, so that the most of
+/// them are within its reach.
+fn gather_arms(lines: &mut Vec<Line>, target: &Target) {
+    let mut rest: Vec<_> =
+        lines.split_inclusive(|line| !line.falls_through()).map(<[Line]>::to_vec).rev().collect();
+    lines.clear();
+    while let Some(stretch) = rest.pop() {
+        lines.extend_from_slice(&stretch);
+        let Some(Line::Switch(entries)) = stretch.last() else { continue };
+        let arms_in = |stretch: &[Line]| {
+            stretch
+                .iter()
+                .filter(|it| matches!(it, Line::Label(it) if entries.contains(it)))
+                .count()
+        };
+        let is_arm =
+            |it: &mut Vec<Line>| arms_in(it) > 0 && !matches!(it.last(), Some(Line::Switch(_)));
+        let mut arms: Vec<_> = rest.extract_if(.., is_arm).collect();
+        let size = |arm: &[Line]| arm.iter().map(|line| target.size(line)).sum::<u16>();
+        arms.sort_by_key(|arm| usize::from(size(arm)) / arms_in(arm));
+        lines.extend(arms.concat());
     }
 }
 
@@ -56,7 +81,7 @@ fn find_link(chains: &[Vec<Routine>], may_reorder: bool) -> Option<(usize, usize
             |&at: &usize| at + 1 == lines.len() || may_reorder && stretch_start(lines, at) > 0;
         (0..lines.len()).rev().filter(can_end).find_map(|at| {
             let Line::Jump(None, label) = lines[at] else { return None };
-            let to = chains.iter().position(|other| other[0].lines[0] == Line::Label(label))?;
+            let to = chains.iter().position(|other| other[0].label() == label)?;
             (to != from).then_some((from, at, to))
         })
     })

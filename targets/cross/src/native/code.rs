@@ -377,6 +377,13 @@ pub struct Routine {
     pub lines: Vec<Line>,
 }
 
+impl Routine {
+    pub fn label(&self) -> Label {
+        let Line::Label(label) = self.lines[0] else { unreachable!("it starts with its label") };
+        label
+    }
+}
+
 /// Hands out inner labels.
 #[derive(Default)]
 pub struct Labels(usize);

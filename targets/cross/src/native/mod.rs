@@ -3,6 +3,7 @@
 mod allocate;
 mod arithmetic;
 mod arrange;
+mod calls;
 mod code;
 mod emit;
 mod flow;
@@ -118,10 +119,18 @@ impl Compiler<'_> {
                 .with_context(|| format!("found no registers for `{name}`"))?;
             self.conventions[id.0] = convention;
             lines.insert(0, Line::Label(Label::Function(*id)));
+            calls::inline_tiny(&mut lines, &routines, self.target);
             tidy::tidy(&mut lines, self.target, &self.conventions, *id);
             routines.push(Routine { name, lines });
         }
+        for (routine, (id, ..)) in routines.iter_mut().zip(&graphs) {
+            let (own, cpu) = (&self.conventions[id.0], self.target.cpu);
+            calls::call_loop_body(&mut routine.lines, own, cpu, &mut self.labels);
+        }
         routines.reverse();
+        let called = jumps::targets(routines.iter().flat_map(|routine| &routine.lines));
+        let entry = Label::Function(self.program.entry);
+        routines.retain(|routine| routine.label() == entry || called.contains(&routine.label()));
         Ok(routines)
     }
 

@@ -4,6 +4,7 @@ mod algebra;
 mod bindings;
 mod errors;
 mod interpreter;
+mod native;
 mod random;
 mod shrinking;
 

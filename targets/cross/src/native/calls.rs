@@ -1,0 +1,74 @@
+//! Removes calls that are longer than what they call, and makes calls that shorten jumps.
+
+use super::code::*;
+use super::jumps;
+use super::{Convention, Target};
+use crate::Cpu;
+use std::collections::BTreeSet;
+
+/// With fewer jumps back than this, a loop is shorter as it stands.
+const MANY_JUMPS: usize = 6;
+
+/// Replaces each call of a routine that is no longer than the call.
+pub fn inline_tiny(lines: &mut Vec<Line>, callees: &[Routine], target: &Target) {
+    for callee in callees {
+        if let [Line::Label(label), body @ .., Line::Return(None)] = &callee.lines[..]
+            && body.iter().all(|line| matches!(line, Line::Do(..) | Line::Call(..)))
+            && let call = Line::Call(None, *label)
+            && body.iter().map(|line| target.size(line)).sum::<u16>() <= target.size(&call)
+        {
+            let expand = |line: Line| if line == call { body.to_vec() } else { vec![line] };
+            *lines = std::mem::take(lines).into_iter().flat_map(expand).collect();
+        }
+    }
+}
+
+/// Makes the body of an interpreter's loop a subroutine. Each jump back to the top becomes a
+/// return, and a call before such a jump becomes a tail call.
+pub fn call_loop_body(lines: &mut Vec<Line>, own: &Convention, cpu: Cpu, labels: &mut Labels) {
+    let jumps_to = |label| lines.iter().filter(|line| **line == Line::Jump(None, label)).count();
+    let positions = jumps::positions(lines);
+    let Some((&top, &start)) = positions.iter().max_by_key(|(label, _)| jumps_to(**label)) else {
+        return;
+    };
+    let (before, body) = (reached(lines, 0, start), reached(lines, start + 1, start));
+    // To leave the function, the body drops its own return address into the accumulator.
+    let can_leave = own.results == 0 && own.changes & Register::A.bit() != 0;
+    let needs_label =
+        |&at: &usize| !matches!(lines[at], Line::Jump(..)) && lines[at].targets().contains(&top);
+    if jumps_to(top) < MANY_JUMPS
+        || !can_leave
+        || !before.is_disjoint(&body)
+        || body.iter().any(needs_label)
+    {
+        return;
+    }
+    let pop = Line::Do(Operation::Pop.on(ACCUMULATOR), Pace::Cold);
+    let leave = [vec![pop; if cpu == Cpu::Z80 { 1 } else { 2 }], vec![Line::Return(None)]].concat();
+    let inner = labels.fresh();
+    let rewrite = |(at, line): (usize, Line)| match line {
+        _ if at == start => {
+            let falls_in = start > 0 && body.contains(&(start - 1));
+            let head = [line, Line::Call(None, inner), Line::Jump(None, top), Line::Label(inner)];
+            falls_in.then_some(Line::Return(None)).into_iter().chain(head).collect()
+        }
+        _ if !body.contains(&at) => vec![line],
+        Line::Jump(condition, label) if label == top => vec![Line::Return(condition)],
+        Line::Return(None) => leave.clone(),
+        _ => vec![line],
+    };
+    *lines = std::mem::take(lines).into_iter().enumerate().flat_map(rewrite).collect();
+}
+
+/// The lines that can run after `from` without passing `barrier`.
+fn reached(lines: &[Line], from: usize, barrier: usize) -> BTreeSet<usize> {
+    let positions = jumps::positions(lines);
+    let (mut pending, mut seen) = (vec![from], BTreeSet::new());
+    while let Some(at) = pending.pop() {
+        if at != barrier && seen.insert(at) {
+            pending.extend(lines[at].targets().iter().filter_map(|label| positions.get(label)));
+            pending.extend(lines[at].falls_through().then_some(at + 1));
+        }
+    }
+    seen
+}
