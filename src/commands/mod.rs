@@ -1,0 +1,6 @@
+//! One module for each command.
+
+pub mod boot;
+pub mod export;
+pub mod play;
+pub mod size;

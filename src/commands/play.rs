@@ -1,0 +1,70 @@
+//! `rushlight play`
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use rustyline::error::ReadlineError;
+use rustyline::{Config, DefaultEditor};
+
+use crate::game::Game;
+use crate::host::Host;
+use crate::options::Rules;
+use crate::saves::SaveFile;
+use crate::script::{self, Commands};
+use crate::{files, report};
+
+const PROMPT: &str = "> ";
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A game file, or the name of a bundled game
+    game: PathBuf,
+    /// Type this file's lines, print the transcript and exit
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// The file for SAVE and RESTORE [default: one for this game, in your data folder]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let game = Game::open(&arguments.game, arguments.rules)?;
+    let packed = game.pack()?;
+    let save_file = SaveFile::new(arguments.save.as_deref(), game.name(), packed.stamp(), ".sav")?;
+    files::ensure_apart(&save_file.path, [Some(&*arguments.game), arguments.script.as_deref()])?;
+    let is_attended = arguments.script.is_none() && io::stdin().is_terminal();
+    let commands = match &arguments.script {
+        Some(path) => script::read(path)?,
+        None if is_attended => keyboard()?,
+        None => script::standard_input(),
+    };
+
+    let story = packed.story();
+    let mut engine = rushlight_engine::Game::new(story, Host::new(save_file, is_attended));
+    engine.start();
+    engine.console().end_turn()?;
+    for command in commands {
+        let mut command = command?;
+        command.truncate(story.line_size.into());
+        if !is_attended {
+            writeln!(io::stdout(), "{PROMPT}{command}")?;
+        }
+        engine.submit(command.as_bytes());
+        engine.console().end_turn()?;
+    }
+    Ok(())
+}
+
+fn keyboard() -> Result<Commands> {
+    let mut editor = DefaultEditor::with_config(Config::builder().auto_add_history(true).build())?;
+    report::note("the up arrow brings back a command, and Ctrl-D leaves");
+    Ok(Box::new(std::iter::from_fn(move || match editor.readline(PROMPT) {
+        Ok(line) => Some(Ok(script::typable(&line))),
+        Err(ReadlineError::Eof | ReadlineError::Interrupted) => None,
+        Err(error) => Some(Err(error.into())),
+    })))
+}

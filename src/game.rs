@@ -1,0 +1,81 @@
+//! Finds the game that the command line names, and builds it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use rushlight_machines::{Footprint, Image, Target};
+use rushlight_story::{Dice, EXTENSIONS, FILE_LIMIT, Model, Packed, Packing};
+
+use crate::files;
+use crate::options::Rules;
+
+/// The game that boots when none is named.
+pub const FIRST: &str = "lowtide";
+
+const BUNDLED: &[(&str, &[u8])] = &[("lowtide.dat", include_bytes!("../games/lowtide.dat"))];
+
+pub struct Game {
+    /// As the user gave it.
+    path: PathBuf,
+    model: Model,
+    dice: Option<Dice>,
+}
+
+/// A file of the same name comes first.
+fn bundled(name: &Path) -> Option<(&'static Path, &'static [u8])> {
+    let mut games = BUNDLED.iter().map(|&(file, bytes)| (Path::new(file), bytes));
+    games.find(|(file, _)| {
+        name.as_os_str().eq_ignore_ascii_case(files::stem(file)) && !name.is_file()
+    })
+}
+
+/// Whether this names a game, as against an image.
+pub fn is_named(path: &Path) -> bool {
+    EXTENSIONS.contains(&files::extension(path).as_str())
+        || path.extension().is_none() && !path.is_file()
+}
+
+impl Game {
+    pub fn open(path: &Path, rules: Rules) -> Result<Game> {
+        let model = match bundled(path) {
+            Some((file, bytes)) => rushlight_story::read(file, bytes, rules.quirks()),
+            None => {
+                ensure!(
+                    path.extension().is_some() || path.exists(),
+                    "{} is not a file or a bundled game ({})",
+                    path.display(),
+                    Vec::from_iter(BUNDLED.iter().map(|(file, _)| files::stem(file.as_ref())))
+                        .join(", ")
+                );
+                rushlight_story::read(path, &files::read(path, FILE_LIMIT)?, rules.quirks())
+            }
+        };
+        let model = model.with_context(|| path.display().to_string())?;
+        Ok(Game { path: path.to_owned(), model, dice: rules.dice() })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.model.title
+    }
+
+    /// The tables for this computer, where there are no key timings to stir the dice.
+    pub fn pack(&self) -> Result<Packed> {
+        let dice = self.dice.unwrap_or_else(|| Dice::Seeded(fastrand::u64(..)));
+        let packing = Packing { origin: 0, lower_case: true, dice };
+        self.blame(rushlight_story::pack(&self.model, packing))
+    }
+
+    pub fn build(&self, target: Target) -> Result<Image> {
+        self.blame(rushlight_machines::build(&self.model, target, self.dice.unwrap_or_default()))
+    }
+
+    /// Works for a game that is too big to build.
+    pub fn measure(&self, target: Target) -> Result<Footprint> {
+        self.blame(rushlight_machines::measure(&self.model, target, self.dice.unwrap_or_default()))
+    }
+
+    /// Puts the game's name before an error.
+    pub fn blame<T>(&self, result: Result<T>) -> Result<T> {
+        result.with_context(|| self.path.display().to_string())
+    }
+}

@@ -1,0 +1,65 @@
+//! What goes to standard error: always one line of plain text.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Error, Result};
+use clap::error::ErrorKind;
+
+const USAGE_STATUS: u8 = 2;
+
+/// An error in how the program was called.
+pub fn usage(message: impl Display) -> Error {
+    clap::Error::raw(ErrorKind::ArgumentConflict, message).into()
+}
+
+/// Refuses the first of the named options that was given.
+pub fn refuse_options(given: &[(&str, bool)], reason: &str) -> Result<()> {
+    match given.iter().find(|(_, is_given)| *is_given) {
+        Some((option, _)) => Err(usage(format!("{option} {reason}"))),
+        None => Ok(()),
+    }
+}
+
+/// Spells out control characters, so that a file's name or contents cannot drive the terminal.
+pub fn plain(text: &str) -> String {
+    let spell = |character: char| match character.is_control() {
+        true => character.escape_default().to_string(),
+        false => character.to_string(),
+    };
+    text.chars().map(spell).collect()
+}
+
+pub fn note(message: impl Display) {
+    // There is nowhere left to say that this failed.
+    let _ = writeln!(io::stderr(), "rushlight: {}", plain(&format!("{message:#}")));
+}
+
+pub fn failure(error: &Error) -> ExitCode {
+    match (error.downcast_ref::<clap::Error>(), error.downcast_ref::<io::Error>()) {
+        (Some(help), _) if !help.use_stderr() => {
+            help.print().map_or_else(|error| failure(&error.into()), |()| ExitCode::SUCCESS)
+        }
+        (Some(misuse), _) => {
+            note(one_line(misuse));
+            ExitCode::from(USAGE_STATUS)
+        }
+        (_, Some(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        _ => {
+            note(error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The cause and any tip, without the paragraphs on usage that follow them.
+fn one_line(misuse: &clap::Error) -> String {
+    let text = misuse.to_string();
+    let paragraphs = text.trim_start_matches("error:").split("\n\n");
+    paragraphs
+        .take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more"))
+        .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect::<Vec<_>>()
+        .join("; ")
+}

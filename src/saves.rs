@@ -1,0 +1,52 @@
+//! Where a saved game is kept.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use crate::files;
+
+/// Names a folder to use instead of the user's data folder.
+const FOLDER_VARIABLE: &str = "RUSHLIGHT_SAVES";
+/// Leaves room for the rest of the file's name on any system.
+const NAME_LIMIT: usize = 40;
+
+pub struct SaveFile {
+    pub path: PathBuf,
+    /// The folder that we make at the first save, unless the user chose the file.
+    folder: Option<PathBuf>,
+}
+
+impl SaveFile {
+    /// `identity` keeps games of the same name apart. `ending` is the rest of the file's name.
+    pub fn new(chosen: Option<&Path>, name: &str, identity: &[u8], ending: &str) -> Result<Self> {
+        if let Some(path) = chosen {
+            return Ok(SaveFile { path: path.to_owned(), folder: None });
+        }
+        let folder = env::var_os(FOLDER_VARIABLE)
+            .filter(|folder| !folder.is_empty())
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::data_dir()?.join("rushlight")))
+            .context("there is no home folder to keep saves in: name a file with --save")?;
+        let mut file: String = name.chars().take(NAME_LIMIT).chain(['-']).collect();
+        for byte in identity {
+            write!(file, "{byte:02x}")?;
+        }
+        Ok(SaveFile { path: folder.join(file + ending), folder: Some(folder) })
+    }
+
+    /// `None` if nothing has been saved yet.
+    pub fn read(&self) -> Result<Option<Vec<u8>>> {
+        self.path.exists().then(|| files::read(&self.path, crate::image::FILE_LIMIT)).transpose()
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        if let Some(folder) = &self.folder {
+            fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        }
+        files::write(&self.path, bytes)
+    }
+}

@@ -1,0 +1,34 @@
+//! Commands that come from a file or a pipe.
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::files;
+
+const SCRIPT_LIMIT: usize = 1 << 20;
+
+pub type Commands = Box<dyn Iterator<Item = Result<String>>>;
+
+pub fn read(path: &Path) -> Result<Commands> {
+    let bytes = files::read(path, SCRIPT_LIMIT)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!text.contains('\0'), "{}: a script is text, one command to a line", path.display());
+    let text = text.trim_end().replace("\r\n", "\n");
+    let commands: Vec<_> = text.split_terminator(['\n', '\r']).map(typable).map(Ok).collect();
+    Ok(Box::new(commands.into_iter()))
+}
+
+/// Each line as it arrives, so that another program can play.
+pub fn standard_input() -> Commands {
+    let lines = io::stdin().lines();
+    Box::new(lines.map(|line| Ok(typable(&line.context("cannot read standard input")?))))
+}
+
+/// The line as every machine's keyboard can type it.
+pub fn typable(line: &str) -> String {
+    let mut line = deunicode::deunicode_with_tofu(&line.replace('\t', " "), "");
+    line.retain(|character| rushlight_engine::typed(character as u8).is_some());
+    line.trim().to_owned()
+}

@@ -1,0 +1,118 @@
+//! A running machine, with its save tape kept in a file.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Error, Result};
+use rushlight_emulator::Machine;
+use rushlight_media::wav;
+
+use crate::display::View;
+use crate::report;
+use crate::saves::SaveFile;
+use crate::script::Commands;
+
+/// After a stall, such as a laptop's sleep, the machine does not race to catch up.
+const LONGEST_STEP: Duration = Duration::from_millis(100);
+/// Nobody needs to sit through a leader.
+const TAPE_SPEED_UP: u32 = 20;
+const FLASH_MILLISECONDS: u128 = 270;
+
+pub struct Session {
+    machine: Machine,
+    save_file: SaveFile,
+    began: Instant,
+    last_step: Instant,
+    /// How the latest save went, which the machine cannot know.
+    last_save: Option<Result<()>>,
+}
+
+impl Session {
+    pub fn new(mut machine: Machine, save_file: SaveFile) -> Session {
+        let tape = save_file.read().and_then(|file| {
+            let signal = file.as_deref().map(wav::read).transpose();
+            signal.with_context(|| save_file.path.display().to_string())
+        });
+        match tape {
+            Ok(Some(signal)) => machine.insert_save_tape(signal),
+            Ok(None) => {}
+            Err(error) => report::note(error.context("there is no save tape in the deck")),
+        }
+        let now = Instant::now();
+        Session { machine, save_file, began: now, last_step: now, last_save: None }
+    }
+
+    /// Prints the transcript as far as the game gets. `is_live` prints it after every turn, for
+    /// a reader who decides the next command.
+    pub fn follow(&mut self, mut commands: Commands, is_live: bool) -> Result<()> {
+        let mut printed = 0;
+        let mut print = |machine: &Machine| {
+            let transcript = machine.transcript();
+            let fresh = transcript.get(printed..).unwrap_or_default();
+            printed = transcript.len();
+            io::stdout().write_all(fresh.as_bytes())
+        };
+        let mut play = || {
+            self.machine.run_script("")?;
+            loop {
+                if is_live {
+                    print(&self.machine)?;
+                }
+                let Some(command) = commands.next() else { return Ok::<_, Error>(()) };
+                self.machine.submit(&command?)?;
+                if self.keep_recording().transpose()?.is_some() {
+                    report::note(format!("saved in {}", self.save_file.path.display()));
+                }
+            }
+        };
+        let outcome = play();
+        print(&self.machine)?;
+        outcome
+    }
+
+    /// `None` if nothing has been recorded since the last call.
+    fn keep_recording(&mut self) -> Option<Result<()>> {
+        self.machine.take_recording().map(|signal| self.save_file.write(&wav::write(&signal)))
+    }
+
+    /// A key that the machine lacks does nothing.
+    pub fn press(&mut self, key: char) {
+        let _ = self.machine.type_character(key);
+    }
+
+    /// Runs the machine for the time that has passed since the last call.
+    pub fn keep_pace(&mut self) -> Result<()> {
+        let elapsed = std::mem::replace(&mut self.last_step, Instant::now()).elapsed();
+        let speed = if self.machine.is_tape_moving() { TAPE_SPEED_UP } else { 1 };
+        let seconds = (elapsed.min(LONGEST_STEP) * speed).as_secs_f64();
+        self.machine.run((seconds * self.machine.model().cycles_per_second() as f64) as u64)?;
+        self.last_save = self.keep_recording().or(self.last_save.take());
+        Ok(())
+    }
+
+    /// Lets a save that has begun reach its file, and fails if the latest one did not.
+    pub fn switch_off(&mut self) -> Result<()> {
+        if self.machine.is_tape_moving() {
+            self.machine.run_until_waiting()?;
+        }
+        self.keep_recording().or(self.last_save.take()).unwrap_or(Ok(()))
+    }
+
+    pub fn view(&self) -> View {
+        let notice = match &self.last_save {
+            _ if self.machine.is_tape_moving() => "The tape is running.".to_owned(),
+            _ if self.machine.is_waiting_for_tape() => {
+                "The tape is silent. Press a key.".to_owned()
+            }
+            Some(Ok(())) => "The save tape is kept for next time.".to_owned(),
+            Some(Err(error)) => report::plain(&format!("NOT SAVED: {}", error.root_cause())),
+            None => "SAVE GAME and RESTORE use a tape that is ready in the deck.".to_owned(),
+        };
+        View { screen: self.machine.screen(), model: self.machine.model(), notice }
+    }
+
+    /// Whether flashing characters are inverse just now.
+    pub fn is_flash_on(&self) -> bool {
+        (self.began.elapsed().as_millis() / FLASH_MILLISECONDS).is_multiple_of(2)
+    }
+}
