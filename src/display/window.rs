@@ -36,7 +36,9 @@ impl Keyboard {
 
 impl InputCallback for Keyboard {
     fn add_char(&mut self, code: u32) {
-        if let Some(character) = char::from_u32(code).filter(|it| !it.is_control()) {
+        // Tools that type for the user send a line feed, which has no `Key`.
+        if let Some(character) = char::from_u32(code).filter(|&it| !it.is_control() || it == ENTER)
+        {
             self.send(Input::Key(character));
         }
     }
