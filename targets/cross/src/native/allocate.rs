@@ -12,21 +12,15 @@ const MOST_ROUNDS: usize = 4;
 
 /// The function's code and how to call it.
 pub fn compile(context: &Context, call_sites: u32) -> Option<(Vec<Line>, Convention)> {
-    let mut search = Search::new(context, call_sites)?;
-    let mut locals: Vec<Local> = (0..context.graph.locals.len())
-        .filter(|&local| context.graph.locals[local].1 != Role::Result)
-        .filter(|&local| !search.extents[local].is_empty())
-        .collect();
-    locals.sort_by_key(|&local| search.spans[local]);
-    for round in 0..MOST_ROUNDS {
-        let mut improved = search.choose_answer();
-        for &local in &locals {
-            improved |= search.improve(local, round > 0);
-        }
-        if !improved && round > 0 {
-            break;
-        }
-    }
+    // The search is greedy, so where it ends depends on which locals choose first.
+    let orders: [fn(usize, usize) -> isize; 3] = [
+        |span, _| span as isize,
+        |span, uses| if span <= 1 { isize::MIN } else { -(uses as isize) },
+        |span, uses| (16 * span / uses.max(1)) as isize,
+    ];
+    let searches =
+        orders.into_iter().filter_map(|order| Search::new(context, call_sites)?.run(order));
+    let mut search = searches.min_by_key(Search::total_cost)?;
     let frame_end = search.pack_frame();
     search.emit_all()?;
     Some(search.finish(frame_end))
@@ -83,6 +77,34 @@ impl<'a> Search<'a> {
             .collect();
         search.emit_all()?;
         Some(search)
+    }
+
+    /// Tries the locals in the order given by how many steps each outlives and is used in.
+    fn run(mut self, order: fn(usize, usize) -> isize) -> Option<Self> {
+        let Context { graph, liveness, .. } = self.context;
+        let mut uses = vec![0; graph.locals.len()];
+        let points = liveness.points.iter().flatten();
+        points.flat_map(|it| it.reads.iter().chain(&it.defines)).for_each(|&it| uses[it] += 1);
+        let mut locals: Vec<Local> = (0..graph.locals.len())
+            .filter(|&local| graph.locals[local].1 != Role::Result && uses[local] > 0)
+            .collect();
+        locals.sort_by_key(|&local| order(self.spans[local], uses[local]));
+        for round in 0..MOST_ROUNDS {
+            let mut improved = self.choose_answer();
+            for &local in &locals {
+                improved |= self.improve(local, round > 0);
+            }
+            self.emit_all()?;
+            if !improved && round > 0 {
+                break;
+            }
+        }
+        Some(self)
+    }
+
+    fn total_cost(&self) -> u32 {
+        let homes = self.plan.homes.iter().enumerate();
+        self.cost() + homes.map(|(local, &home)| self.rent(local, home)).sum::<u32>()
     }
 
     /// Until the frame is packed, each local has a slot of its own, clear of every callee's.

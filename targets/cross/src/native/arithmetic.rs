@@ -3,10 +3,7 @@
 use crate::ir::Comparison::{GreaterOrEqual, Less};
 use crate::ir::Operator::*;
 use crate::ir::Statement::{If, Loop, Return, Set};
-use crate::ir::{
-    Comparison, Expression, Function, FunctionId, Label, LocalId, Operator, Program, Statement,
-    Width,
-};
+use crate::ir::*;
 
 const OPERATORS: [Operator; 5] = [Multiply, Divide, Remainder, ShiftLeft, ShiftRight];
 const WIDTHS: [Width; 2] = [Width::Byte, Width::Word];
@@ -16,11 +13,22 @@ const RIGHT: LocalId = LocalId(1);
 const TOTAL: LocalId = LocalId(2);
 const COUNT: LocalId = LocalId(3);
 
-/// Appends the routines. Only those that are called will be compiled.
+/// Appends the routines. Only those that are called will be compiled. The remainder of a word is
+/// what its division leaves in a variable.
 pub fn add_routines(program: &mut Program) {
+    let remainder = Address { base: Some(StaticId(program.statics.len())), offset: 0, index: None };
+    program
+        .statics
+        .push(Static { name: "remainder".into(), storage: Storage::Variable { size: 2 } });
     for width in WIDTHS {
-        program.functions.extend(OPERATORS.map(|operator| routine(operator, width)));
+        program.functions.extend(OPERATORS.map(|operator| routine(operator, width, &remainder)));
     }
+    let [divide, wrapper] = [Divide, Remainder].map(|it| routine_for(program, it, Width::Word));
+    let arguments = [LEFT, RIGHT].map(|local| Expression::Local(Width::Word, local));
+    program.functions[wrapper.0].body = Some(vec![
+        Statement::Call(divide, arguments.to_vec()),
+        Return(Some(Expression::Load(Width::Word, remainder))),
+    ]);
 }
 
 pub fn routine_for(program: &Program, operator: Operator, width: Width) -> FunctionId {
@@ -29,15 +37,14 @@ pub fn routine_for(program: &Program, operator: Operator, width: Width) -> Funct
     FunctionId(first + width as usize * OPERATORS.len() + position)
 }
 
-fn routine(operator: Operator, width: Width) -> Function {
+fn routine(operator: Operator, width: Width, remainder: &Address) -> Function {
     let is_shift = matches!(operator, ShiftLeft | ShiftRight);
     let locals = Locals([width, if is_shift { Width::Byte } else { width }, width, Width::Byte]);
-    let result = if operator == Remainder && width == Width::Byte { LEFT } else { TOTAL };
+    let result = if operator == Remainder { LEFT } else { TOTAL };
     let pass = match (operator, width) {
         (Multiply, _) => locals.multiply(),
         (Divide | Remainder, Width::Byte) => locals.divide_by_subtracting(result),
-        (Divide, Width::Word) => locals.divide_by_shifting(LEFT),
-        (Remainder, Width::Word) => locals.divide_by_shifting(TOTAL),
+        (Divide | Remainder, Width::Word) => locals.divide_by_shifting(remainder),
         _ => locals.shift(operator),
     };
     let start = [Set(TOTAL, Expression::Constant(width, 0)), Set(COUNT, byte(16))];
@@ -82,9 +89,10 @@ impl Locals {
     }
 
     /// The dividend moves from `LEFT` into `TOTAL` a bit at a time, and the quotient follows it.
-    fn divide_by_shifting(&self, result: LocalId) -> Vec<Statement> {
+    fn divide_by_shifting(&self, remainder: &Address) -> Vec<Statement> {
         let increment = |local| self.change(local, Add, self.number(local, 1));
         let top_bit = self.compare(LEFT, GreaterOrEqual, self.number(LEFT, 0x8000));
+        let keep = Statement::Store(remainder.clone(), self.get(TOTAL));
         let fits = self.compare(TOTAL, GreaterOrEqual, self.get(RIGHT));
         vec![
             self.change(TOTAL, ShiftLeft, byte(1)),
@@ -92,7 +100,7 @@ impl Locals {
             self.change(LEFT, ShiftLeft, byte(1)),
             If(fits, vec![self.change(TOTAL, Subtract, self.get(RIGHT)), increment(LEFT)], vec![]),
             self.change(COUNT, Subtract, byte(1)),
-            If(self.get(COUNT), vec![], self.give(result)),
+            If(self.get(COUNT), vec![], [vec![keep], self.give(LEFT)].concat()),
         ]
     }
 

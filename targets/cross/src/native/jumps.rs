@@ -123,7 +123,7 @@ fn skip_less(lines: &mut Vec<Line>) -> bool {
 }
 
 /// Moves a stretch that nothing falls into to follow a jump to it.
-fn pull_up(lines: &mut Vec<Line>) -> bool {
+fn pull_up(lines: &mut [Line]) -> bool {
     let positions = positions(lines);
     for at in 0..lines.len() {
         if let Line::Jump(None, label) = lines[at]

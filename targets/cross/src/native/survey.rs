@@ -2,13 +2,14 @@
 
 use super::code::Pace;
 use crate::ir::{Address, Expression, FunctionId, Program, Statement, StaticId};
+use crate::optimise::walk;
 use std::collections::BTreeSet;
 
 pub struct Survey {
     /// For each function: whether callers only ever test its result, so that it can be a flag.
     answers_in_flags: Vec<bool>,
     /// For each static: how many times the code names it.
-    pub mentions: Vec<usize>,
+    mentions: Vec<usize>,
     /// For each function: the statics that it may change. `None` stands for any of them.
     changes: Vec<BTreeSet<Option<StaticId>>>,
 }
@@ -28,7 +29,9 @@ impl Survey {
             survey.mentions.fill(0);
             for (owner, function) in program.functions.iter().enumerate() {
                 match &function.body {
-                    Some(body) => walk(body, &mut |statement| survey.statement(owner, statement)),
+                    Some(body) => {
+                        walk::statements(body, &mut |statement| survey.statement(owner, statement))
+                    }
                     None => survey.changes[owner] = BTreeSet::from([None]),
                 }
             }
@@ -41,6 +44,11 @@ impl Survey {
     /// The arithmetic routines come after the surveyed functions, and never do.
     pub fn answers_in_flags(&self, function: FunctionId) -> bool {
         self.answers_in_flags.get(function.0) == Some(&true)
+    }
+
+    /// The arithmetic routines' variable comes after the surveyed ones.
+    pub fn mentions(&self, id: usize) -> usize {
+        self.mentions.get(id).copied().unwrap_or(1)
     }
 
     /// Whether working out `later` may change what `earlier` reads.
@@ -110,7 +118,7 @@ impl Survey {
 /// A loop is hot when there is no other loop inside it.
 pub fn pace_of_loop(body: &[Statement]) -> Pace {
     let mut pace = Pace::Hot;
-    walk(body, &mut |statement| {
+    walk::statements(body, &mut |statement| {
         if matches!(statement, Statement::Loop(..)) {
             pace = Pace::Cold;
         }
@@ -138,18 +146,4 @@ fn operands(expression: &Expression) -> impl Iterator<Item = &Expression> {
         Not(inner) | Widen(inner) | LowByte(inner) => ([Some(inner), None], &[]),
     };
     boxed.into_iter().flatten().chain(listed)
-}
-
-fn walk(statements: &[Statement], visit: &mut dyn FnMut(&Statement)) {
-    for statement in statements {
-        visit(statement);
-        match statement {
-            Statement::If(_, yes, no) => [yes, no].iter().for_each(|body| walk(body, visit)),
-            Statement::Switch { arms, default, .. } => {
-                arms.iter().map(|arm| &arm.body).chain(default).for_each(|body| walk(body, visit));
-            }
-            Statement::Block(_, body) | Statement::Loop(_, body) => walk(body, visit),
-            _ => {}
-        }
-    }
 }

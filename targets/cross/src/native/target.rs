@@ -91,9 +91,9 @@ impl Target {
                 Storage::Variable { size } if (1..=largest).contains(&size) => Some((id, size)),
                 _ => None,
             })
-            .filter(|&(id, _)| survey.mentions[id] > 0)
+            .filter(|&(id, _)| survey.mentions(id) > 0)
             .collect();
-        variables.sort_by_key(|&(id, size)| usize::from(size) * 256 / survey.mentions[id]);
+        variables.sort_by_key(|&(id, size)| usize::from(size) * 256 / survey.mentions(id));
         let mut near = vec![None; program.statics.len()];
         for (id, size) in variables {
             if size <= room {

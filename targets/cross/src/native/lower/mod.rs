@@ -7,6 +7,7 @@ use super::Target;
 use super::code::{Address, Pace};
 use super::graph::*;
 use super::survey::{Survey, has_call, pace_of_loop};
+use crate::Cpu;
 use crate::ir::{self, Comparison, Expression, FunctionId, Operator, Program, Statement, Width};
 use std::collections::BTreeMap;
 
@@ -220,7 +221,7 @@ impl Lowering<'_> {
             return self.compare_bytes(comparison, left, right, to);
         }
         let limit = right.as_parts().and_then(parts_number);
-        let has_word_register = self.target.cpu == crate::Cpu::Z80;
+        let has_word_register = self.target.cpu == Cpu::Z80;
         match (comparison, limit) {
             (NotEqual, _) => self.compare_words(Equal, left, right, [to[1], to[0]]),
             (Greater | LessOrEqual, Some(limit)) if limit < u16::MAX => {

@@ -1,6 +1,7 @@
 //! Lowers expressions to chains, putting calls and awkward operands in locals first.
 
 use super::Lowering;
+use crate::Cpu;
 use crate::ir::Operator::{self, *};
 use crate::ir::{self, Expression, FunctionId, Width};
 use crate::native::arithmetic::routine_for;
@@ -207,7 +208,7 @@ impl Lowering<'_> {
             (Multiply, Some(factor)) if factor.is_power_of_two() => {
                 self.word_operation(ShiftLeft, left, shift(factor))
             }
-            (Multiply, Some(factor)) if factor.count_ones() <= 3 => {
+            (Multiply, Some(factor)) if self.is_short_product(factor) => {
                 let parts = self.parts(left);
                 multiplier_bits(factor).fold(Word::Parts(parts), |total, is_set| {
                     let doubled = total.binary(ShiftLeft, [Part::number(1), ZERO]);
@@ -230,6 +231,14 @@ impl Lowering<'_> {
                 self.by_routine(operator, Value::Word(left), Value::Byte(count))
             }
             _ => self.by_routine(operator, Value::Word(left), Value::Word(right)),
+        }
+    }
+
+    /// Whether shifting and adding a word takes little more room than a call.
+    fn is_short_product(&self, factor: u16) -> bool {
+        match self.target.cpu {
+            Cpu::Z80 => factor.count_ones() <= 3,
+            Cpu::Mos6502 => factor.count_ones() == 2 && factor < 8,
         }
     }
 

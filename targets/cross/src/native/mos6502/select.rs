@@ -247,6 +247,11 @@ fn binary_byte(out: &mut Emitter, operator: Operator, left: &Byte, right: &Byte)
     }
     Mos6502.set_byte(out, A, left);
     match (operator, right.as_number()) {
+        (Operator::ShiftRight, Some(7)) => {
+            out.emit(ShiftLeft.on(A));
+            out.copy(A, Operand::number(0));
+            out.emit(ShiftLeftWithCarry.on(A));
+        }
         (Operator::ShiftLeft | Operator::ShiftRight, Some(count)) => {
             out.repeat(count.into(), &[operation_for(operator).on(A)]);
         }
@@ -261,6 +266,7 @@ fn operate(out: &mut Emitter, operator: Operator, source: Operand, is_low_byte: 
     let (preparation, operation) = match operator {
         Operator::Add => (ClearCarry, AddWithCarry),
         Operator::Subtract => (SetCarry, SubtractWithCarry),
+        Operator::BitOr | Operator::BitXor if source == Operand::number(0) => return,
         _ => return out.emit(operation_for(operator).with(A, source)),
     };
     if is_low_byte {
