@@ -12,7 +12,10 @@ use crate::options::Rules;
 /// The game that boots when none is named.
 pub const FIRST: &str = "lowtide";
 
-const BUNDLED: &[(&str, &[u8])] = &[("lowtide.dat", include_bytes!("../games/lowtide.dat"))];
+const BUNDLED: &[(&str, &[u8])] = &[
+    ("cloak.story", include_bytes!("../games/cloak.story")),
+    ("lowtide.story", include_bytes!("../games/lowtide.story")),
+];
 
 pub struct Game {
     /// As the user gave it.
@@ -56,6 +59,10 @@ impl Game {
 
     pub fn name(&self) -> &str {
         &self.model.title
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.model.warnings
     }
 
     /// The tables for this computer, where there are no key timings to stir the dice.

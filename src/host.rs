@@ -77,6 +77,10 @@ impl Console for Host {
         self.is_in_panel = true;
     }
 
+    fn begin_status(&mut self) {
+        self.begin_panel();
+    }
+
     fn end_panel(&mut self) {
         self.line.clear();
         self.is_in_panel = false;

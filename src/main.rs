@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use commands::{boot, export, play, size};
+use commands::{boot, check, export, play, size};
 
 /// Text adventures for the 16K TRS-80 and Apple II.
 ///
@@ -41,6 +41,8 @@ enum Command {
     Export(export::Arguments),
     /// Show where a game's bytes go
     Size(size::Arguments),
+    /// Look for mistakes in a story
+    Check(check::Arguments),
 }
 
 fn run() -> Result<()> {
@@ -50,6 +52,7 @@ fn run() -> Result<()> {
         Some(Command::Boot(arguments)) => boot::run(arguments),
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments),
+        Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Size(arguments)) => size::run(arguments),
     }
 }

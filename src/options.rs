@@ -80,7 +80,7 @@ impl Speed {
 }
 
 /// What is built into a game.
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct Rules {
     /// Start the dice from N, so that the game is the same on every machine
     #[arg(long, value_name = "N")]

@@ -1,4 +1,4 @@
-//! What goes to standard error: always one line of plain text.
+//! What goes to standard error: one line of plain text, or a story's mistakes.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Error, Result};
 use clap::error::ErrorKind;
+use rushlight_story::Mistakes;
 
 const USAGE_STATUS: u8 = 2;
 
@@ -36,7 +37,16 @@ pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "rushlight: {}", plain(&format!("{message:#}")));
 }
 
+/// Shows a place in a story. Its text has been made plain already.
+pub fn diagnostic(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}\n");
+}
+
 pub fn failure(error: &Error) -> ExitCode {
+    if let Some(mistakes) = error.downcast_ref::<Mistakes>() {
+        diagnostic(mistakes);
+        return ExitCode::FAILURE;
+    }
     match (error.downcast_ref::<clap::Error>(), error.downcast_ref::<io::Error>()) {
         (Some(help), _) if !help.use_stderr() => {
             help.print().map_or_else(|error| failure(&error.into()), |()| ExitCode::SUCCESS)

@@ -11,8 +11,10 @@ pub trait Console {
     /// What follows replaces the panel, which a screen keeps in view above the other text.
     fn begin_panel(&mut self);
 
-    /// The panel's last line, if it has no end yet, is a caption for its border. A console
-    /// that only scrolls leaves that line out.
+    /// Begins a panel of one line, set in the border. A console that only scrolls leaves it out.
+    fn begin_status(&mut self);
+
+    /// Ends a panel or a status line.
     fn end_panel(&mut self);
 
     /// Waits about a second.

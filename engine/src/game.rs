@@ -1,14 +1,19 @@
 //! One game in play: all that the engine remembers, and the calls that drive it.
 
+use crate::command::Command;
 use crate::console::Console;
 use crate::device::Device;
 use crate::dice::Dice;
+use crate::grammar::Parse;
+use crate::hook::Hook;
+use crate::nouns::Nouns;
 use crate::rules::Interpreter;
+use crate::state::Flag;
 use crate::story::Story;
 use crate::terminal::{Terminal, typed};
 use crate::text::PAIR_DEPTH_LIMIT;
+use crate::tokens::Tokens;
 use crate::words::Words;
-use crate::world::Flag;
 
 pub const STATE_LIMIT: usize = 4096;
 pub const LINE_LIMIT: usize = 128;
@@ -17,15 +22,19 @@ pub const LINE_LIMIT: usize = 128;
 pub struct Game<'a, C> {
     pub(crate) story: Story<'a>,
     pub(crate) console: C,
-    /// The save block, then the variables that are not worth saving.
+    /// The variables that are not worth saving, then the save block.
     pub(crate) state: [u8; STATE_LIMIT],
-    /// A save block on its way in or out.
+    /// A save block on its way in, or the one that UNDO goes back to.
     pub(crate) spare: [u8; STATE_LIMIT],
     /// What was typed, in capitals, with a zero after it.
     pub(crate) line: [u8; LINE_LIMIT],
     /// The right halves of the text pairs being expanded.
     pub(crate) pending_codes: [u8; PAIR_DEPTH_LIMIT],
     pub(crate) words: Words,
+    pub(crate) tokens: Tokens,
+    pub(crate) parse: Parse,
+    pub(crate) nouns: Nouns,
+    pub(crate) command: Command,
     pub(crate) rules: Interpreter,
     pub(crate) dice: Dice,
 }
@@ -40,6 +49,10 @@ impl<'a, C: Console> Game<'a, C> {
             line: [0; LINE_LIMIT],
             pending_codes: [0; PAIR_DEPTH_LIMIT],
             words: Words::default(),
+            tokens: Tokens::default(),
+            parse: Parse::default(),
+            nouns: Nouns::default(),
+            command: Command::default(),
             rules: Interpreter::default(),
             dice: Dice::default(),
         }
@@ -60,7 +73,11 @@ impl<'a, C: Console> Game<'a, C> {
             self.dice.state = seed;
         }
         self.restart();
-        self.run_rules(self.story.start);
+        if self.story.sentences {
+            self.forget_them();
+            self.forget_spare();
+        }
+        self.hook(Hook::Start);
     }
 
     /// Plays a line, less whatever a machine would not have let the player type.
@@ -74,8 +91,12 @@ impl<'a, C: Console> Game<'a, C> {
     }
 
     fn play_line(&mut self) {
-        self.read_two_words();
-        self.run_rules(self.story.turn);
+        if self.story.sentences {
+            self.play_sentences();
+        } else {
+            self.read_two_words();
+            self.hook(Hook::Act);
+        }
     }
 }
 

@@ -10,17 +10,24 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod command;
 mod console;
 mod device;
 mod dice;
 mod game;
+mod grammar;
+mod hook;
+mod nouns;
 mod op;
 mod rules;
 mod save;
+mod scope;
 mod sources;
+mod state;
 mod story;
 mod terminal;
 mod text;
+mod tokens;
 mod two_word;
 mod words;
 mod world;
@@ -28,17 +35,23 @@ mod world;
 pub use console::Console;
 pub use device::{Device, ENTER, RUB_OUT, Screen};
 pub use game::Game;
+pub use grammar::Grammar;
+pub use hook::Hook;
 pub use op::Op;
 pub use sources::SOURCES;
+pub use state::{Flag, State, Trait, Variable};
 pub use story::{Cursor, Story};
 pub use terminal::{Terminal, typed};
-pub use world::{Flag, Thing, Variable};
+pub use tokens::Role;
+pub use world::Thing;
 
 /// What the packer must know to write tables that the engine can read.
 pub mod format {
     pub use crate::game::{LINE_LIMIT, STATE_LIMIT};
+    pub use crate::grammar::{COMMAND_SLOT, DIRECTION_SLOT, FIRST_THING_SLOT, TOPIC_SLOT};
+    pub use crate::nouns::{SLOT_IS_SECOND, SLOT_TAKES_MANY};
     pub use crate::rules::CALL_LIMIT;
     pub use crate::save::{HEADER_SIZE, STAMP_SIZE, VERSION, checksum};
     pub use crate::text::{END, LITERAL_OFFSET, NEW_LINE, PAIR_DEPTH_LIMIT, TEXTS_PER_INDEX};
-    pub use crate::words::{KEY_LIMIT, Key, NEW_MEANING};
+    pub use crate::words::{KEY_LIMIT, Key, NEW_MEANING, PUNCTUATION};
 }

@@ -1,8 +1,8 @@
 //! The instructions of the rule language.
 //!
-//! An instruction has at most one operand, called `x` here. Where `x` is a thing it may also be
-//! a variable. A second thing is given beforehand as the *subject*, and arithmetic works on the
-//! *chosen* number. A test that fails jumps to where the last `If` said.
+//! An instruction has at most one operand, called `x` here, which is a constant or a variable.
+//! A second thing is given beforehand as the *subject*, and arithmetic works on the *chosen*
+//! number. A test that fails jumps to where the last `If` said.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Op {
@@ -13,7 +13,7 @@ pub enum Op {
     Skip,
     Back,
     Call,
-    /// Calls the routine whose number the variable `x` holds.
+    /// Calls the routine for the verb or action `x`.
     Perform,
     /// Ends a routine that has dealt with the matter.
     Stop,
@@ -22,7 +22,7 @@ pub enum Op {
     Relay,
     /// Test: the last routine called ended in `Stop`.
     Stopped,
-    /// Ends the turn, however deep the calls.
+    /// Ends the hook, however deep the calls.
     Halt,
     /// Adds `256 * x` to the next operand that is a distance, text or amount.
     High,
@@ -54,6 +54,12 @@ pub enum Op {
     Here,
     CarriedOrHere,
     Gone,
+    /// Test: `x` is in the subject, however deep.
+    Within,
+    /// Test: nothing solid and shut lies between the player and `x`, light or no light.
+    InSight,
+    Visible,
+    Reachable,
     /// Test: the player is in the room `x`.
     At,
     /// Test: the subject holds at least `x` things.
@@ -69,11 +75,17 @@ pub enum Op {
     Go,
     /// Test: steps the variable `x` to the next thing in the subject.
     NextThing,
+    /// Test: steps the variable `x` to the next thing of all.
+    NextOfAll,
     /// Test: steps the variable `x` to the next direction that leads out of the subject.
     NextExit,
 
     /// Test: the subject has the trait `x`.
-    Is,
+    HasTrait,
+    /// Test: the subject is in the state `x`.
+    HasState,
+    SetState,
+    ClearState,
     /// Test: the flag `x` is set.
     Flag,
     SetFlag,
@@ -101,6 +113,7 @@ pub enum Op {
     /// Prints the word last read, as it was typed.
     Echo,
     BeginPanel,
+    BeginStatus,
     EndPanel,
     Pause,
 
@@ -108,5 +121,7 @@ pub enum Op {
     Save,
     /// Test: restores a game.
     Restore,
+    /// Test: goes back to before the last command.
+    Undo,
     Restart,
 }

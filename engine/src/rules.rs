@@ -5,8 +5,9 @@ use core::mem;
 use crate::console::Console;
 use crate::game::Game;
 use crate::op::Op;
+use crate::state::{Flag, State, Trait, Variable};
 use crate::story::Cursor;
-use crate::world::{Flag, Thing, Variable};
+use crate::world::Thing;
 
 pub const CALL_LIMIT: usize = 32;
 
@@ -18,10 +19,12 @@ pub(crate) struct Interpreter {
     depth: u8,
     /// The instruction in hand, as a position in the story's ops.
     op: u8,
+    /// As written. If it names a variable, `value` is what that holds.
     operand: u8,
+    value: u8,
     /// What `High` and `Amount` have put by for the next long operand.
     extra: u16,
-    subject: Thing,
+    pub(crate) subject: Thing,
     number: u8,
     /// The last instruction was a test, and it failed.
     failed: bool,
@@ -30,33 +33,35 @@ pub(crate) struct Interpreter {
 }
 
 impl<C: Console> Game<'_, C> {
-    /// Runs until `Halt`.
-    pub(crate) fn run_rules(&mut self, start: Cursor) {
-        self.rules.next = start;
+    /// Runs a routine, and tells whether it ended in `Stop`.
+    pub(crate) fn run_rules(&mut self, routine: u8) -> bool {
+        self.rules.next = self.story.halt;
         self.rules.depth = 0;
+        self.call(routine);
         loop {
             let after_failure = mem::replace(&mut self.rules.failed, false);
             self.fetch();
+            self.evaluate_operand();
             match self.story.ops[usize::from(self.rules.op)] {
                 Op::StopOrIf if !after_failure => self.leave(true),
                 Op::If | Op::StopOrIf => self.rules.on_failure = self.target_ahead(),
                 Op::Skip => self.rules.next = self.target_ahead(),
                 Op::Back => self.rules.next = self.rules.next.behind(self.long_operand()),
-                Op::Call => self.call(self.rules.operand),
-                Op::Perform => self.call(self.thing().0),
+                Op::Call => self.call(self.rules.value),
+                Op::Perform => self.call(self.story.first_performed + self.rules.value),
                 Op::Stop => self.leave(true),
                 Op::Return => self.leave(false),
                 Op::Relay if self.rules.stopped => self.leave(true),
                 Op::Relay => {}
                 Op::Stopped => self.require(self.rules.stopped),
-                Op::Halt => return,
-                Op::High => self.rules.extra = u16::from_le_bytes([0, self.rules.operand]),
-                Op::Amount => self.rules.extra = self.number(self.rules.operand),
+                Op::Halt => return self.rules.stopped,
+                Op::High => self.rules.extra = u16::from_le_bytes([0, self.rules.value]),
+                Op::Amount => self.rules.extra = self.number(self.rules.value),
 
                 Op::With => self.rules.subject = self.thing(),
                 Op::WithParent => self.rules.subject = self.place(),
                 Op::Property => {
-                    self.rules.subject = self.property(self.rules.subject, self.thing().0);
+                    self.rules.subject = self.property(self.rules.subject, self.rules.value);
                 }
                 Op::Assign => self.assign_operand(self.rules.subject),
                 Op::Forget => self.assign_operand(Thing::NOTHING),
@@ -77,9 +82,13 @@ impl<C: Console> Game<'_, C> {
                     self.require(place == self.story.player || place == self.here());
                 }
                 Op::Gone => self.require(self.place() == Thing::NOTHING),
+                Op::Within => self.require(self.is_within(self.thing(), self.rules.subject)),
+                Op::InSight => self.require(self.is_in_sight(self.thing())),
+                Op::Visible => self.require(self.is_visible(self.thing())),
+                Op::Reachable => self.require(self.is_reachable(self.thing())),
                 Op::At => self.require(self.thing() == self.here()),
                 Op::Holds => {
-                    self.require(self.holds_at_least(self.rules.subject, self.rules.operand));
+                    self.require(self.holds_at_least(self.rules.subject, self.rules.value));
                 }
                 Op::Move => self.move_operand(self.rules.subject),
                 Op::Take => self.move_operand(self.story.player),
@@ -95,18 +104,26 @@ impl<C: Console> Game<'_, C> {
                     self.set_flag(Flag::ROOM_CHANGED, true);
                 }
                 Op::NextThing => self.step_to(self.next_in(self.rules.subject, self.thing())),
+                Op::NextOfAll => self.step_to(self.next_of_all(self.thing())),
                 Op::NextExit => self.step_to(self.next_exit(self.rules.subject, self.thing())),
 
-                Op::Is => self.require(self.has_trait(self.rules.subject, self.rules.operand)),
-                Op::Flag => self.require(self.flag(Flag(self.rules.operand))),
-                Op::SetFlag => self.set_flag(Flag(self.rules.operand), true),
-                Op::ClearFlag => self.set_flag(Flag(self.rules.operand), false),
+                Op::HasTrait => {
+                    self.require(self.has_trait(self.rules.subject, Trait(self.rules.value)))
+                }
+                Op::HasState => {
+                    self.require(self.has_state(self.rules.subject, self.state_operand()))
+                }
+                Op::SetState => self.set_state(self.rules.subject, self.state_operand(), true),
+                Op::ClearState => self.set_state(self.rules.subject, self.state_operand(), false),
+                Op::Flag => self.require(self.flag(Flag(self.rules.value))),
+                Op::SetFlag => self.set_flag(Flag(self.rules.value), true),
+                Op::ClearFlag => self.set_flag(Flag(self.rules.value), false),
                 Op::Chance => {
                     let roll = self.roll();
-                    self.require(roll < self.rules.operand);
+                    self.require(roll < self.rules.value);
                 }
 
-                Op::Number => self.rules.number = self.rules.operand,
+                Op::Number => self.rules.number = self.rules.value,
                 Op::Set => {
                     let amount = self.long_operand();
                     self.set_chosen(amount);
@@ -128,8 +145,8 @@ impl<C: Console> Game<'_, C> {
                     self.set_chosen(self.chosen() / amount);
                 }
                 Op::Exchange => {
-                    let other = self.number(self.rules.operand);
-                    self.set_number(self.rules.operand, self.chosen());
+                    let other = self.number(self.rules.value);
+                    self.set_number(self.rules.value, self.chosen());
                     self.set_chosen(other);
                 }
                 Op::Equals => {
@@ -145,10 +162,11 @@ impl<C: Console> Game<'_, C> {
                     let message = self.long_operand();
                     self.say(self.story.first_message + message);
                 }
-                Op::SayName => self.say(u16::from(self.thing().0)),
+                Op::SayName => self.say(u16::from(self.rules.value)),
                 Op::SayNumber => self.say_number(self.chosen()),
-                Op::Echo => self.echo_word(),
+                Op::Echo => self.echo_word(false),
                 Op::BeginPanel => self.console.begin_panel(),
+                Op::BeginStatus => self.console.begin_status(),
                 Op::EndPanel => self.console.end_panel(),
                 Op::Pause => self.console.pause(),
 
@@ -159,6 +177,10 @@ impl<C: Console> Game<'_, C> {
                 Op::Restore => {
                     let restored = self.restore();
                     self.require(restored);
+                }
+                Op::Undo => {
+                    let undone = self.load_spare();
+                    self.require(undone);
                 }
                 Op::Restart => self.restart(),
             }
@@ -180,6 +202,15 @@ impl<C: Console> Game<'_, C> {
         }
         self.rules.operand = code.wrapping_add(self.story.fold_offsets[usize::from(fold)]);
         self.rules.op = self.story.fold_ops[usize::from(fold)];
+    }
+
+    fn evaluate_operand(&mut self) {
+        let (first, end) = (self.story.first_with_variable, self.story.first_negated_constant);
+        self.rules.value = if (first..end).contains(&self.rules.op) {
+            self.variable(Variable(self.rules.operand)).0
+        } else {
+            self.rules.operand
+        };
     }
 
     fn next_byte(&mut self) -> u8 {
@@ -209,7 +240,7 @@ impl<C: Console> Game<'_, C> {
     }
 
     fn long_operand(&mut self) -> u16 {
-        let operand = u16::from(self.rules.operand);
+        let operand = u16::from(self.rules.value);
         if self.story.long_operands { operand + mem::take(&mut self.rules.extra) } else { operand }
     }
 
@@ -218,14 +249,12 @@ impl<C: Console> Game<'_, C> {
         self.rules.next.ahead(distance)
     }
 
-    /// The operand, or what it holds if it is a variable.
     fn thing(&self) -> Thing {
-        let operand = self.rules.operand;
-        if operand < self.story.first_variable.0 {
-            Thing(operand)
-        } else {
-            self.variable(Variable(operand))
-        }
+        Thing(self.rules.value)
+    }
+
+    fn state_operand(&self) -> State {
+        State(self.rules.value)
     }
 
     fn place(&self) -> Thing {

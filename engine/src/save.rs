@@ -20,34 +20,53 @@ pub fn checksum(state: &[u8]) -> u16 {
 }
 
 impl<C: Console> Game<'_, C> {
+    fn block_end(&self) -> usize {
+        self.story.block_at + self.story.initial.len()
+    }
+
     pub(crate) fn restart(&mut self) {
-        self.state[..self.story.initial.len()].copy_from_slice(self.story.initial);
+        let (start, end) = (self.story.block_at, self.block_end());
+        self.state[start..end].copy_from_slice(self.story.initial);
     }
 
     pub(crate) fn save(&mut self) -> bool {
-        let size = self.story.initial.len();
-        self.spare[..size].copy_from_slice(&self.state[..size]);
-        let [low, high] = self.spare_checksum().to_le_bytes();
-        self.spare[STAMP_SIZE] = low;
-        self.spare[STAMP_SIZE + 1] = high;
-        self.console.save(&self.spare[..size])
+        let (start, end) = (self.story.block_at, self.block_end());
+        let [low, high] = checksum(&self.state[start + HEADER_SIZE..end]).to_le_bytes();
+        self.state[start + STAMP_SIZE] = low;
+        self.state[start + STAMP_SIZE + 1] = high;
+        self.console.save(&self.state[start..end])
     }
 
     /// Changes nothing unless the whole block is sound.
     pub(crate) fn restore(&mut self) -> bool {
         let size = self.story.initial.len();
-        // If nothing arrives, the last block to pass through must not be taken for it.
-        self.spare[0] = 0;
+        self.forget_spare();
         self.console.restore(&mut self.spare[..size]);
         let stored = u16::from_le_bytes([self.spare[STAMP_SIZE], self.spare[STAMP_SIZE + 1]]);
-        if self.spare_checksum() != stored || self.spare[..STAMP_SIZE] != self.state[..STAMP_SIZE] {
+        if checksum(&self.spare[HEADER_SIZE..size]) != stored {
+            self.forget_spare();
+        }
+        self.load_spare()
+    }
+
+    /// Keeps the state for UNDO.
+    pub(crate) fn remember(&mut self) {
+        let (start, end) = (self.story.block_at, self.block_end());
+        self.spare[..end - start].copy_from_slice(&self.state[start..end]);
+    }
+
+    /// Makes the spare block the state, if it is this game's. It serves only once.
+    pub(crate) fn load_spare(&mut self) -> bool {
+        let (start, end) = (self.story.block_at, self.block_end());
+        if self.spare[..STAMP_SIZE] != self.story.initial[..STAMP_SIZE] {
             return false;
         }
-        self.state[..size].copy_from_slice(&self.spare[..size]);
+        self.state[start..end].copy_from_slice(&self.spare[..end - start]);
+        self.forget_spare();
         true
     }
 
-    fn spare_checksum(&self) -> u16 {
-        checksum(&self.spare[HEADER_SIZE..self.story.initial.len()])
+    pub(crate) fn forget_spare(&mut self) {
+        self.spare[0] = 0;
     }
 }

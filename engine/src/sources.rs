@@ -8,16 +8,23 @@ macro_rules! sources {
 
 /// Each module's file name and source.
 pub const SOURCES: &[(&str, &str)] = sources![
+    "command.rs",
     "console.rs",
     "device.rs",
     "dice.rs",
     "game.rs",
+    "grammar.rs",
+    "hook.rs",
+    "nouns.rs",
     "op.rs",
     "rules.rs",
     "save.rs",
+    "scope.rs",
+    "state.rs",
     "story.rs",
     "terminal.rs",
     "text.rs",
+    "tokens.rs",
     "two_word.rs",
     "words.rs",
     "world.rs"

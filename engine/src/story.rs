@@ -3,8 +3,10 @@
 //! On the host these are slices and numbers. On a target they are constants of the build, so a
 //! branch on a feature that the game lacks costs nothing.
 
+use crate::grammar::Grammar;
 use crate::op::Op;
-use crate::world::{Thing, Variable};
+use crate::state::Variable;
+use crate::world::Thing;
 
 /// A position in [`Story::bytes`]. On a target it is an address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,18 +38,23 @@ pub struct Story<'a> {
     /// The text of `Say` 0. The names of things come before it.
     pub first_message: u16,
 
-    /// The ops that this game uses: those with no operand, those with one, then negated tests.
+    /// The ops that this game uses, in five runs: those with no operand, with a constant, with a
+    /// variable, then negated tests with a variable and with a constant.
     pub ops: &'a [Op],
     pub first_with_operand: u8,
+    pub first_with_variable: u8,
     pub first_negated: u8,
+    pub first_negated_constant: u8,
     /// Each code past the ops is an op and its operand in one byte. They form runs, listed
     /// from the highest: the run's first code, its op, and what to add to get the operand.
     pub fold_codes: &'a [u8],
     pub fold_ops: &'a [u8],
     pub fold_offsets: &'a [u8],
+    /// The hooks come first, and then those that `Perform` calls.
     pub routines: &'a [Cursor],
-    pub start: Cursor,
-    pub turn: Cursor,
+    pub first_performed: u8,
+    /// A `Halt`, for a hook to return to.
+    pub halt: Cursor,
     /// Some operand is more than a byte.
     pub long_operands: bool,
     /// Some number can fall below zero.
@@ -57,35 +64,44 @@ pub struct Story<'a> {
     /// Letters past this many are ignored.
     pub word_length: u8,
     pub key_size: u8,
+    /// For the sentence parser, the first list holds all words but the names of things.
     pub verbs: Cursor,
     pub nouns: Cursor,
     pub nouns_end: Cursor,
-    /// Spelt out, since cut to length it may be one of the game's own verbs.
-    pub restore_word: &'a [u8],
-    pub restore_verb: u8,
     pub unknown_verb: u8,
+    pub unknown_noun: u8,
+    /// Spelt out, since cut to length it may be one of the game's own verbs. It may be empty.
+    pub restore_word: &'a [u8],
+    /// Typed words are repeated in small letters.
+    pub echoes_lower_case: bool,
+    /// Chooses the sentence parser, and not the two-word one.
+    pub sentences: bool,
+    pub grammar: Grammar<'a>,
 
     /// Directions and rooms come before this one, and have no place of their own.
     pub first_thing: Thing,
     pub last_thing: Thing,
     pub player: Thing,
     pub directions: u8,
-    /// Operands from this one up stand for what the variable holds.
-    pub first_variable: Variable,
+    /// The player is a thing, and things hold things. Otherwise all lie directly in places.
+    pub nested: bool,
     pub here: Variable,
     /// Each property has a byte for a run of things: where, the first thing, and how many.
     pub property_values: &'a [Cursor],
     pub property_firsts: &'a [u8],
     pub property_counts: &'a [u8],
+    /// Each trait is a row of bits, one for each thing. This is where it starts in the bits.
+    pub trait_rows: &'a [u16],
+    pub trait_bits: &'a [u8],
 
-    /// The save block of a new game. The rest are positions in it.
+    /// The save block of a new game. The rest are positions in the state.
     pub initial: &'a [u8],
+    /// Before the block lie the variables that are not worth saving.
+    pub block_at: usize,
     pub flags_at: usize,
-    pub traits_at: &'a [u16],
     pub numbers_at: usize,
     pub parents_at: usize,
-    /// The last variables lie past the block's end, and are not saved.
-    pub variables_at: usize,
+    pub state_rows: &'a [u16],
 
     /// With no seed, the timing of keys stirs the dice.
     pub seed: Option<u16>,

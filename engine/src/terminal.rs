@@ -29,6 +29,7 @@ pub struct Terminal<D> {
     row: u8,
     column: u8,
     top: u8,
+    in_status: bool,
     /// Nothing from this row down may leave the screen before a key is pressed.
     first_unread: u8,
 }
@@ -50,6 +51,7 @@ impl<D: Device> Terminal<D> {
             row: 0,
             column: 0,
             top: 0,
+            in_status: false,
             first_unread: 0,
         }
     }
@@ -95,6 +97,10 @@ impl<D: Device> Terminal<D> {
             return;
         }
         if self.column + self.word_length > self.screen.columns {
+            if self.in_status {
+                self.word_length = 0;
+                return;
+            }
             self.next_row();
         }
         for letter in 0..self.word_length {
@@ -223,8 +229,15 @@ impl<D: Device> Console for Terminal<D> {
         self.take_row(0);
     }
 
+    fn begin_status(&mut self) {
+        self.begin_panel();
+        self.put(self.screen.border);
+        self.in_status = true;
+    }
+
     fn end_panel(&mut self) {
         self.flush_word();
+        self.in_status = false;
         while self.column < self.screen.columns {
             self.put(self.screen.border);
         }

@@ -2,7 +2,8 @@
 
 use crate::console::Console;
 use crate::game::Game;
-use crate::world::{Thing, Variable};
+use crate::state::Variable;
+use crate::world::Thing;
 
 impl<C: Console> Game<'_, C> {
     /// Leaves the words' meanings in `VERB` and `WORD`. A first word that is no verb is tried
@@ -11,15 +12,15 @@ impl<C: Console> Game<'_, C> {
         self.words.end = 0;
         self.read_word();
         let mut verb = self.look_up(self.story.verbs, self.story.nouns);
-        if self.word_is_restore() {
-            verb = self.story.restore_verb;
+        if !self.story.restore_word.is_empty() && self.word_is_restore() {
+            verb = self.story.unknown_verb + 1;
         }
         self.assign(Variable::VERB, Thing(verb));
         if verb != self.story.unknown_verb {
             self.read_word();
         }
         let mut noun = 0;
-        if self.words.start != self.words.end {
+        if !self.word_is_empty() {
             noun = self.look_up(self.story.nouns, self.story.nouns_end);
         }
         self.assign(Variable::WORD, Thing(noun));

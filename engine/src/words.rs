@@ -10,6 +10,8 @@ use crate::story::Cursor;
 
 pub const KEY_LIMIT: usize = 6;
 pub const NEW_MEANING: u8 = 1;
+/// To the sentence parser, each of these is a word by itself.
+pub const PUNCTUATION: &[u8] = b",.\"!?;";
 
 /// Low byte first. Digits are doubled, which leaves the lowest bit clear.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,12 +57,23 @@ impl<C: Console> Game<'_, C> {
         }
         let cut = position + self.story.word_length;
         while self.typed_at(position) > b' ' {
-            if position < cut {
+            let is_mark = self.story.sentences && is_punctuation(self.typed_at(position));
+            if is_mark && position != self.words.start {
+                break;
+            }
+            if self.story.word_length == self.story.line_size || position < cut {
                 self.words.key.push(self.line[usize::from(position)], self.story.key_size);
             }
             position += 1;
+            if is_mark {
+                break;
+            }
         }
         self.words.end = position;
+    }
+
+    pub(crate) fn word_is_empty(&self) -> bool {
+        self.words.start == self.words.end
     }
 
     /// The number of the word's meaning, from 1, or one past the last if it is not in the list.
@@ -87,9 +100,18 @@ impl<C: Console> Game<'_, C> {
         true
     }
 
-    pub(crate) fn echo_word(&mut self) {
+    /// Prints the word last read.
+    pub(crate) fn echo_word(&mut self, capital: bool) {
         for position in self.words.start..self.words.end {
-            self.console.print(self.typed_at(position));
+            let mut character = self.typed_at(position);
+            if self.story.echoes_lower_case && !(capital && position == self.words.start) {
+                character = character.to_ascii_lowercase();
+            }
+            self.console.print(character);
         }
     }
+}
+
+fn is_punctuation(character: u8) -> bool {
+    character < b'A' && PUNCTUATION.contains(&character)
 }

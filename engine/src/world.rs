@@ -1,7 +1,8 @@
-//! Where things are and what is true of them. All that can change lives in the state bytes.
+//! Where things are, and how rooms join.
 
 use crate::console::Console;
 use crate::game::Game;
+use crate::state::Flag;
 
 /// A direction, room or thing. Variables and properties also hold other small values in one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,68 +13,104 @@ impl Thing {
     pub const NOTHING: Thing = Thing(0);
 }
 
-/// Variables take the highest numbers, so that one operand can name a thing or a variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Variable(pub u8);
-
-impl Variable {
-    pub const VERB: Variable = Variable(255);
-    pub const WORD: Variable = Variable(254);
+/// Every thing in turn.
+pub(crate) struct Things {
+    previous: Thing,
+    last: Thing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Flag(pub u8);
+impl Iterator for Things {
+    type Item = Thing;
 
-impl Flag {
-    /// Something has come into this room or left it.
-    pub const ROOM_CHANGED: Flag = Flag(0);
-    pub const OVER: Flag = Flag(1);
+    fn next(&mut self) -> Option<Thing> {
+        if self.previous == self.last {
+            return None;
+        }
+        self.previous.0 += 1;
+        Some(self.previous)
+    }
 }
-
-const BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 
 impl<C: Console> Game<'_, C> {
-    fn variable_at(&self, variable: Variable) -> usize {
-        self.story.variables_at + usize::from(variable.0) - usize::from(self.story.first_variable.0)
+    pub(crate) fn things(&self) -> Things {
+        self.things_after(Thing::NOTHING)
     }
 
-    pub(crate) fn variable(&self, variable: Variable) -> Thing {
-        Thing(self.state[self.variable_at(variable)])
+    fn things_after(&self, thing: Thing) -> Things {
+        let previous =
+            if thing == Thing::NOTHING { Thing(self.story.first_thing.0 - 1) } else { thing };
+        Things { previous, last: self.story.last_thing }
     }
 
-    pub(crate) fn assign(&mut self, variable: Variable, value: Thing) {
-        self.state[self.variable_at(variable)] = value.0;
+    /// For arrays that have an element for each thing.
+    pub(crate) fn index(&self, thing: Thing) -> usize {
+        usize::from(thing.0) - usize::from(self.story.first_thing.0)
+    }
+
+    /// Rather than a room, a direction or nothing.
+    pub(crate) fn is_thing(&self, thing: Thing) -> bool {
+        thing >= self.story.first_thing
     }
 
     pub(crate) fn here(&self) -> Thing {
         self.variable(self.story.here)
     }
 
-    fn parent_at(&self, thing: Thing) -> usize {
-        self.story.parents_at + usize::from(thing.0) - usize::from(self.story.first_thing.0)
-    }
-
     pub(crate) fn parent(&self, thing: Thing) -> Thing {
-        Thing(self.state[self.parent_at(thing)])
+        if self.story.nested && !self.is_thing(thing) {
+            return Thing::NOTHING;
+        }
+        self.place_of(thing)
     }
 
-    pub(crate) fn move_to(&mut self, thing: Thing, place: Thing) {
-        let former = self.parent(thing);
-        self.state[self.parent_at(thing)] = place.0;
-        if former != place && (former == self.here() || place == self.here()) {
-            self.set_flag(Flag::ROOM_CHANGED, true);
+    /// As `parent`, for what is known to be a thing.
+    pub(crate) fn place_of(&self, thing: Thing) -> Thing {
+        Thing(self.state[self.story.parents_at + self.index(thing)])
+    }
+
+    pub(crate) fn is_within(&self, mut thing: Thing, holder: Thing) -> bool {
+        while self.is_thing(thing) {
+            thing = self.place_of(thing);
+            if thing == holder {
+                return true;
+            }
         }
+        false
+    }
+
+    /// Does nothing if that would put the thing inside itself.
+    pub(crate) fn move_to(&mut self, thing: Thing, place: Thing) {
+        if !self.story.nested {
+            let former = self.place_of(thing);
+            if former != place && (former == self.here() || place == self.here()) {
+                self.set_flag(Flag::ROOM_CHANGED, true);
+            }
+        } else if !self.is_thing(thing) || thing == place || self.is_within(place, thing) {
+            return;
+        }
+        self.state[self.story.parents_at + self.index(thing)] = place.0;
+        if self.story.nested {
+            self.find_player();
+        }
+    }
+
+    fn find_player(&mut self) {
+        let mut place = self.story.player;
+        while self.is_thing(place) {
+            place = self.place_of(place);
+        }
+        self.assign(self.story.here, place);
+    }
+
+    pub(crate) fn next_of_all(&self, thing: Thing) -> Thing {
+        self.things_after(thing).next().unwrap_or(Thing::NOTHING)
     }
 
     /// The first thing in the place that comes after `thing`, or nothing.
-    pub(crate) fn next_in(&self, place: Thing, mut thing: Thing) -> Thing {
-        if thing == Thing::NOTHING {
-            thing = Thing(self.story.first_thing.0 - 1);
-        }
-        while thing != self.story.last_thing {
-            thing.0 += 1;
-            if self.parent(thing) == place {
-                return thing;
+    pub(crate) fn next_in(&self, place: Thing, thing: Thing) -> Thing {
+        for next in self.things_after(thing) {
+            if self.place_of(next) == place {
+                return next;
             }
         }
         Thing::NOTHING
@@ -109,42 +146,5 @@ impl<C: Console> Game<'_, C> {
             }
         }
         Thing::NOTHING
-    }
-
-    pub(crate) fn flag(&self, flag: Flag) -> bool {
-        self.bit(self.story.flags_at, flag.0)
-    }
-
-    pub(crate) fn set_flag(&mut self, flag: Flag, value: bool) {
-        self.set_bit(self.story.flags_at, flag.0, value);
-    }
-
-    /// A trait is a row of bits, one for each thing.
-    pub(crate) fn has_trait(&self, thing: Thing, number: u8) -> bool {
-        self.bit(usize::from(self.story.traits_at[usize::from(number)]), thing.0)
-    }
-
-    fn bit(&self, row: usize, bit: u8) -> bool {
-        self.state[row + usize::from(bit / 8)] & BITS[usize::from(bit % 8)] != 0
-    }
-
-    fn set_bit(&mut self, row: usize, bit: u8, value: bool) {
-        let mask = BITS[usize::from(bit % 8)];
-        let at = row + usize::from(bit / 8);
-        let with_bit = self.state[at] | mask;
-        self.state[at] = if value { with_bit } else { with_bit ^ mask };
-    }
-
-    /// A number is named by the offset of its two bytes.
-    pub(crate) fn number(&self, number: u8) -> u16 {
-        let at = self.story.numbers_at + usize::from(number);
-        u16::from_le_bytes([self.state[at], self.state[at + 1]])
-    }
-
-    pub(crate) fn set_number(&mut self, number: u8, value: u16) {
-        let at = self.story.numbers_at + usize::from(number);
-        let [low, high] = value.to_le_bytes();
-        self.state[at] = low;
-        self.state[at + 1] = high;
     }
 }

@@ -14,3 +14,15 @@ pub fn plain(text: &str) -> String {
     };
     deunicode::deunicode_with_tofu(text, "?").chars().filter_map(nearest).collect()
 }
+
+/// Whether `plain` keeps the character, or its sense: a Latin letter or a printer's mark.
+pub fn can_show(character: char) -> bool {
+    match character {
+        '`' | '\\' | '^' | '_' => false,
+        ' '..='z' | '\t' | '\n' => true,
+        '\u{a0}' | '¡' | '¿' | '«' | '»' | '©' | '\u{ad}' | '\u{202f}' => true,
+        '\u{c0}'..='\u{24f}' | '\u{300}'..='\u{36f}' | '\u{1e00}'..='\u{1eff}' => true,
+        '\u{2000}'..='\u{201f}' | '…' | '\u{2212}' => true,
+        _ => false,
+    }
+}

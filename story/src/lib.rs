@@ -4,14 +4,18 @@
 //! tables.
 
 mod characters;
+mod language;
 pub mod model;
 mod pack;
 mod scott;
+mod simplify;
+mod usage;
 
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+pub use language::Mistakes;
 pub use model::Model;
 pub use pack::{Bindings, Dice, Packed, Packing, Part, pack};
 pub use scott::Quirks;
@@ -20,13 +24,14 @@ pub use scott::Quirks;
 pub const FILE_LIMIT: usize = 4 << 20;
 
 /// The extensions of the game files that we read.
-pub const EXTENSIONS: &[&str] = &["dat", "sao"];
+pub const EXTENSIONS: &[&str] = &["story", "dat", "sao"];
 
 /// Reads a game in the format that the path's extension names.
 pub fn read(path: &Path, bytes: &[u8], quirks: Quirks) -> Result<Model> {
     ensure!(bytes.len() <= FILE_LIMIT, "a game file may be at most {} MB", FILE_LIMIT >> 20);
     let title = path.file_stem().unwrap_or_default().to_string_lossy();
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "story" => language::read(&title, path, bytes),
         "dat" | "sao" => scott::read(&title, bytes, quirks),
         _ => bail!("a game's file name ends in .{}", EXTENSIONS.join(" or .")),
     }

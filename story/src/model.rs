@@ -1,6 +1,6 @@
 //! A game, whichever format it came from: its world, its words, and routines of rules.
 
-pub use rushlight_engine::{Flag, Thing};
+pub use rushlight_engine::{Flag, Role, State, Thing, Trait};
 
 #[derive(Clone, Debug, Default)]
 pub struct Model {
@@ -14,8 +14,11 @@ pub struct Model {
     /// Where each thing starts. Things are the last of the names.
     pub places: Vec<Thing>,
     pub player: Thing,
-    /// The things that have each trait.
+    /// The player is a thing, and things hold things.
+    pub nested: bool,
+    /// The things that have each trait, and those that start in each state.
     pub traits: Vec<Vec<Thing>>,
+    pub states: Vec<Vec<Thing>>,
     /// Each property's values. Those numbered as the directions are the exits.
     pub properties: Vec<Vec<(Thing, u8)>>,
 
@@ -27,11 +30,16 @@ pub struct Model {
     pub flags: usize,
 
     pub vocabulary: Vocabulary,
+    /// With none, the game has the two-word parser.
+    pub grammar: Option<Grammar>,
     pub routines: Vec<Routine>,
-    /// What `Perform` calls for each value, from 0.
+    /// In the order of the engine's `Hook`.
+    pub hooks: Vec<RoutineId>,
+    /// What `Perform` calls for each value, from 1.
     pub performed: Vec<RoutineId>,
-    pub start: Vec<Step>,
-    pub turn: Vec<Step>,
+
+    /// What `check` should tell the author, ready to print.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,10 +53,40 @@ pub struct VariableDeclaration {
 /// the last is an unknown word, and the verb past that is the restore word.
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
-    pub word_length: u8,
+    /// With none, every letter counts.
+    pub word_length: Option<u8>,
     pub verbs: Vec<Vec<String>>,
     pub nouns: Vec<Vec<String>>,
     pub restore_word: String,
+    pub echoes_lower_case: bool,
+}
+
+/// The engine's `Grammar` says what these mean. The verb list gives the roles, and the noun list
+/// the names.
+#[derive(Clone, Debug)]
+pub struct Grammar {
+    /// Each with its action.
+    pub lines: Vec<(Vec<Token>, u8)>,
+    pub last_verb: Role,
+    pub first_adverb: Role,
+    pub first_meta: u8,
+    pub slots: Vec<Slot>,
+    pub thing_names: Vec<Vec<u8>>,
+    pub first_plural: u8,
+    pub it: Variable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token {
+    Word(Role),
+    Slot(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub filter: RoutineId,
+    pub takes_many: bool,
+    pub is_second: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,14 +99,24 @@ pub struct Routine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RoutineId(pub usize);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Variable(pub usize);
 
+/// `HERE` is saved. The others are the engine's, in its order; a flat world has only two.
 impl Variable {
-    pub const VERB: Variable = Variable(0);
-    pub const WORD: Variable = Variable(1);
-    pub const HERE: Variable = Variable(2);
+    pub const HERE: Variable = Variable(0);
+    pub const VERB: Variable = Variable(1);
+    pub const WORD: Variable = Variable(2);
+    pub const NOUN: Variable = Variable(3);
+    pub const SECOND: Variable = Variable(4);
+    pub const ACTOR: Variable = Variable(5);
+    pub const DIRECTION: Variable = Variable(6);
+    pub const ADVERB: Variable = Variable(7);
 }
+
+/// Names a `Block` within the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BlockId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Number(pub usize);
@@ -109,7 +157,12 @@ pub enum Test {
     In(Operand, Value),
     CarriedOrHere(Operand),
     Holds(Value, u8),
-    Is(Value, u8),
+    Within(Operand, Value),
+    InSight(Operand),
+    Visible(Operand),
+    Reachable(Operand),
+    HasTrait(Value, Trait),
+    HasState(Value, State),
     Flag(Flag),
     Chance(u8),
     Equals(Number, Amount),
@@ -121,6 +174,7 @@ pub enum Test {
     PerformStops(Variable),
     Saves,
     Restores,
+    Undoes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,16 +186,19 @@ pub enum Arithmetic {
     Divide,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Among {
-    Contents,
-    Exits,
+    Contents(Value),
+    Exits(Value),
+    Everything,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     If(Test, Vec<Step>, Vec<Step>),
-    Each(Variable, Among, Value, Vec<Step>),
+    Each(Variable, Among, Vec<Step>),
+    Block(BlockId, Vec<Step>),
+    Leave(BlockId),
     Call(Call),
     Stop,
     Return,
@@ -151,6 +208,7 @@ pub enum Step {
     Swap(Operand, Value),
     Go(Operand),
     SetFlag(Flag, bool),
+    SetState(Value, State, bool),
     Calculate(Number, Arithmetic, Amount),
     Exchange(Number, Number),
     Say(String),
@@ -158,6 +216,7 @@ pub enum Step {
     SayNumber(Number),
     Echo,
     BeginPanel,
+    BeginStatus,
     EndPanel,
     Pause,
     Restart,
@@ -184,7 +243,51 @@ impl Model {
     }
 }
 
+impl Test {
+    pub const ALWAYS: Test = Test::All(Vec::new());
+    pub const NEVER: Test = Test::Any(Vec::new());
+
+    pub fn constant(holds: bool) -> Test {
+        if holds { Test::ALWAYS } else { Test::NEVER }
+    }
+}
+
 impl Step {
+    /// Whether nothing after these steps can run.
+    pub fn leave(steps: &[Step]) -> bool {
+        steps.iter().any(|step| match step {
+            Step::Stop | Step::Return | Step::Halt | Step::Leave(_) => true,
+            Step::If(_, then, otherwise) => Step::leave(then) && Step::leave(otherwise),
+            _ => false,
+        })
+    }
+
+    /// Whether any of the steps, however deep, is the one wanted.
+    pub fn any(steps: &[Step], wanted: &impl Fn(&Step) -> bool) -> bool {
+        let mut found = false;
+        Step::each(steps, &mut |step| found |= wanted(step));
+        found
+    }
+
+    /// Visits each step, however deep.
+    pub fn each(steps: &[Step], visit: &mut impl FnMut(&Step)) {
+        for step in steps {
+            visit(step);
+            match step {
+                Step::If(_, then, otherwise) => {
+                    [then, otherwise].iter().for_each(|it| Step::each(it, visit))
+                }
+                Step::Each(_, _, body) | Step::Block(_, body) => Step::each(body, visit),
+                _ => {}
+            }
+        }
+    }
+
+    /// Calls the routine, and stops if it does.
+    pub fn relay(call: Call) -> Step {
+        Step::when(Test::Stops(call), vec![Step::Stop])
+    }
+
     pub fn when(test: Test, steps: Vec<Step>) -> Step {
         Step::If(test, steps, Vec::new())
     }
@@ -204,6 +307,8 @@ impl std::ops::Not for Test {
     fn not(self) -> Test {
         match self {
             Test::Not(test) => *test,
+            _ if self == Test::ALWAYS => Test::NEVER,
+            _ if self == Test::NEVER => Test::ALWAYS,
             test => Test::Not(Box::new(test)),
         }
     }

@@ -1,7 +1,7 @@
-//! The bundled game, and small games made for one test.
+//! The bundled game as a .dat, and small games made for one test.
 
-pub const LOWTIDE: &[u8] = include_bytes!("../../games/lowtide.dat");
-pub const WALKTHROUGH: &str = include_str!("../../games/lowtide.walkthrough");
+pub const LOWTIDE: &[u8] = include_bytes!("../dat/lowtide.dat");
+pub const WALKTHROUGH: &str = include_str!("../dat/lowtide.walkthrough");
 
 /// A hall and a yard to its north, with a coin, and whatever else a test adds.
 #[derive(Default)]

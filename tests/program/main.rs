@@ -6,5 +6,6 @@ mod images;
 mod playing;
 mod saving;
 mod size;
+mod stories;
 #[path = "../support/mod.rs"]
 pub mod support;

@@ -35,12 +35,12 @@ fn the_seed_and_the_dice_decide_chance() {
 }
 
 #[test]
-fn the_bundled_game_forgives_a_spent_light_and_a_fall() {
+fn low_tide_forgives_a_spent_light_and_a_fall() {
     let wasted = "get tinderbox\ne\nget sickle\nn\ncut rush\ns\nw\ndip rush\nlight rush\n";
     let fall = "e\ne\ne\nget spade\ne\nn\nlift slab\ngo steps\ns\nw\n";
     let again = "e\nn\ncut rush\ns\nw\ndip rush\nlight rush\ne\ne\ne\ne\nn\ngo steps\nread wall\n";
     let script = format!("{wasted}{}{fall}{again}", "wait\n".repeat(40));
-    let transcript = Folder::default().transcript(HOST, "lowtide --dice 99", &script);
+    let transcript = agreed(&[], LOWTIDE, "--dice 99", &script);
     for words in ["A curl of ash", "too dark", "ferryman", "sunk the key"] {
         assert!(says(&transcript, words), "{words}\n{transcript}");
     }

@@ -1,126 +1,36 @@
-//! Turns the routines that a game can reach into lists of instructions.
+//! Turns one routine into instructions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, bail, ensure};
-use rushlight_engine::format::CALL_LIMIT;
 use rushlight_engine::{Op, Thing};
 
+use super::program::{Code, Form, Instruction, Label, Messages, Mode, Program};
 use super::state::Layout;
 use crate::model::{
-    Among, Amount, Arithmetic, Call, Model, Number, Operand, RoutineId, Step, Test, Value, Variable,
+    Among, Amount, Arithmetic, BlockId, Call, Model, Number, Operand, Routine, Step, Test, Value,
+    Variable,
 };
 
-const ROUTINE_LIMIT: usize = 256;
 const HERE: Value = Value::Operand(Operand::Variable(Variable::HERE));
 const NOTHING: Value = Value::Operand(Operand::Thing(Thing::NOTHING));
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Form {
-    pub negated: bool,
-    pub has_operand: bool,
-    pub op: Op,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Label(pub usize);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Instruction {
-    Label(Label),
-    Jump(Op, Label),
-    /// An operand above 255 needs a `High` before it.
-    Do(Form, u16),
-}
-
-pub struct Code {
-    pub name: String,
-    pub instructions: Vec<Instruction>,
-}
-
-pub struct Program {
-    /// The start, the turn, then the routines that those call.
-    pub routines: Vec<Code>,
-    /// For each routine number, its place in `routines`.
-    pub numbered: Vec<usize>,
-    pub messages: Vec<String>,
-    pub call_depth: usize,
-}
-
-pub fn emit(model: &Model, layout: &Layout) -> Result<Program> {
-    let mut emitter = Emitter {
-        model,
-        layout,
-        numbered: model.performed.clone(),
-        messages: BTreeMap::new(),
-        code: Vec::new(),
-        callees: Vec::new(),
-        labels: 0,
-        known: Known::default(),
-    };
-    let mut routines = Vec::new();
-    let mut entry_callees = Vec::new();
-    for (name, steps) in [("start", &model.start), ("turn", &model.turn)] {
-        routines.push(emitter.routine(name, None, steps, Step::Halt));
-        entry_callees.append(&mut emitter.callees);
-    }
-    let mut numbered = Vec::new();
-    let mut places = BTreeMap::new();
-    let mut callees = BTreeMap::new();
-    while let Some(&id) = emitter.numbered.get(numbered.len()) {
-        numbered.push(*places.entry(id).or_insert_with(|| {
-            let routine = &model.routines[id.0];
-            let (name, steps) = (&routine.name, &routine.steps);
-            routines.push(emitter.routine(name, routine.parameter, steps, Step::Return));
-            callees.insert(id, std::mem::take(&mut emitter.callees));
-            routines.len() - 1
-        }));
-    }
-    let count = numbered.len();
-    ensure!(
-        count <= ROUTINE_LIMIT,
-        "the game needs {count} routines; the limit is {ROUTINE_LIMIT}"
-    );
-    let call_depth = call_depth(model, &entry_callees, &callees, 0, &mut BTreeMap::new())?;
-    let messages = number_by_use(emitter.messages, &mut routines);
-    Ok(Program { routines, numbered, messages, call_depth })
-}
-
-fn call_depth(
+pub fn emit(
     model: &Model,
-    called: &[RoutineId],
-    callees: &BTreeMap<RoutineId, Vec<RoutineId>>,
-    above: usize,
-    known: &mut BTreeMap<RoutineId, usize>,
-) -> Result<usize> {
-    let mut deepest = 0;
-    for id in called {
-        if above < CALL_LIMIT && !known.contains_key(id) {
-            let below = call_depth(model, &callees[id], callees, above + 1, known)?;
-            known.insert(*id, below + 1);
-        }
-        match known.get(id) {
-            Some(&depth) if above + depth <= CALL_LIMIT => deepest = deepest.max(depth),
-            _ => bail!(
-                "calls through {} go round in a circle, or past the limit of {CALL_LIMIT} deep",
-                model.routines[id.0].name
-            ),
-        }
+    layout: &Layout,
+    program: &Program,
+    messages: &mut Messages,
+    routine: &Routine,
+) -> Code {
+    let (code, arrivals, blocks) = Default::default();
+    let known = Some(Known::default());
+    let mut emitter = Emitter { model, layout, program, messages, code, known, arrivals, blocks };
+    if let Some(parameter) = routine.parameter {
+        emitter.store(Op::Assign, parameter);
+        emitter.known().subject = Some(parameter.into());
     }
-    Ok(deepest)
-}
-
-/// Gives the most used messages the lowest numbers, which have the shortest codes.
-fn number_by_use(messages: BTreeMap<String, (u16, usize)>, routines: &mut [Code]) -> Vec<String> {
-    let mut messages: Vec<_> = messages.into_iter().collect();
-    messages.sort_by_key(|&(_, (number, uses))| (std::cmp::Reverse(uses), number));
-    let renumbered: BTreeMap<u16, u16> = messages.iter().map(|(_, it)| it.0).zip(0..).collect();
-    for instruction in routines.iter_mut().flat_map(|code| &mut code.instructions) {
-        if let Instruction::Do(Form { op: Op::Say, .. }, number) = instruction {
-            *number = renumbered[number];
-        }
-    }
-    messages.into_iter().map(|(text, _)| text).collect()
+    emitter.steps(&routine.steps, None);
+    emitter.exit(Op::Return);
+    Code { name: routine.name.clone(), instructions: join_rules(shorten_exits(emitter.code)) }
 }
 
 /// What the interpreter's registers are sure to hold.
@@ -131,49 +41,80 @@ struct Known {
     on_failure: Option<Label>,
 }
 
+impl Known {
+    fn meet(one: Option<Known>, other: Option<Known>) -> Option<Known> {
+        let (Some(one), Some(other)) = (&one, &other) else { return one.or(other) };
+        Some(Known {
+            subject: one.subject.clone().filter(|_| one.subject == other.subject),
+            number: one.number.filter(|_| one.number == other.number),
+            on_failure: one.on_failure.filter(|_| one.on_failure == other.on_failure),
+        })
+    }
+}
+
+/// An op's operand.
+#[derive(Clone, Copy)]
+enum Given {
+    Nothing,
+    Constant(u16),
+    Variable(Variable),
+}
+
+impl From<Operand> for Given {
+    fn from(operand: Operand) -> Given {
+        match operand {
+            Operand::Thing(thing) => thing.0.into(),
+            Operand::Variable(variable) => Given::Variable(variable),
+        }
+    }
+}
+
+impl From<u8> for Given {
+    fn from(constant: u8) -> Given {
+        Given::Constant(constant.into())
+    }
+}
+
+impl From<Number> for Given {
+    fn from(number: Number) -> Given {
+        Given::Constant(number.0 as u16 * 2)
+    }
+}
+
 struct Emitter<'a> {
     model: &'a Model,
     layout: &'a Layout,
-    numbered: Vec<RoutineId>,
-    /// Each text's number for now, and how often it is used.
-    messages: BTreeMap<String, (u16, usize)>,
+    program: &'a Program,
+    messages: &'a mut Messages,
     code: Vec<Instruction>,
-    callees: Vec<RoutineId>,
-    labels: usize,
-    known: Known,
+    /// `None` where no path leads.
+    known: Option<Known>,
+    /// For each label, what is known on all the jumps to it so far.
+    arrivals: Vec<Option<Known>>,
+    /// The end of each block that is open.
+    blocks: BTreeMap<BlockId, Label>,
 }
 
 impl Emitter<'_> {
-    fn routine(&mut self, name: &str, given: Option<Variable>, steps: &[Step], end: Step) -> Code {
-        (self.labels, self.known) = (0, Known::default());
-        if let Some(parameter) = given {
-            self.on(Op::Assign, parameter.into());
-            self.known.subject = Some(parameter.into());
-        }
-        self.steps(steps);
-        if !leaves(steps) {
-            self.step(&end);
-        }
-        Code { name: name.into(), instructions: join_rules(std::mem::take(&mut self.code)) }
-    }
-
-    fn steps(&mut self, steps: &[Step]) {
-        for step in steps {
-            self.step(step);
-            if leaves(std::slice::from_ref(step)) {
-                break;
+    /// `follows` is a label that has the same effect as reaching the end of the steps.
+    fn steps(&mut self, steps: &[Step], follows: Option<Label>) {
+        for (count, step) in (1..).zip(steps) {
+            if self.known.is_some() {
+                self.step(step, follows.filter(|_| count == steps.len()));
             }
         }
     }
 
-    fn step(&mut self, step: &Step) {
+    fn step(&mut self, step: &Step, follows: Option<Label>) {
         match step {
-            Step::If(test, then, otherwise) => self.branch(test, then, otherwise),
-            Step::Each(variable, among, owner, body) => self.each(*variable, *among, owner, body),
+            Step::If(test, then, otherwise) => self.branch(test, then, otherwise, follows),
+            Step::Each(variable, among, body) => self.each(*variable, among, body),
+            Step::Block(id, body) => self.block(*id, body, follows),
+            Step::Leave(id) => self.jump(Op::Skip, self.blocks[id]),
             Step::Call(call) => self.call(call),
-            Step::Stop => self.plain(Op::Stop),
-            Step::Return => self.plain(Op::Return),
-            Step::Halt => self.plain(Op::Halt),
+            Step::Stop => self.exit(Op::Stop),
+            Step::Return => self.exit(Op::Return),
+            Step::Halt => self.exit(Op::Halt),
             Step::Assign(variable, value) => self.assign(*variable, value),
             Step::Move(thing, place) => {
                 let op = self.by_place(place, [Op::Take, Op::Drop, Op::Remove, Op::Move]);
@@ -184,8 +125,13 @@ impl Emitter<'_> {
                 self.change(Op::Swap, *thing);
             }
             Step::Go(room) => self.change(Op::Go, *room),
-            Step::SetFlag(flag, true) => self.with(Op::SetFlag, flag.0.into()),
-            Step::SetFlag(flag, false) => self.with(Op::ClearFlag, flag.0.into()),
+            Step::SetFlag(flag, on) => {
+                self.put(if *on { Op::SetFlag } else { Op::ClearFlag }, flag.0)
+            }
+            Step::SetState(thing, state, on) => {
+                self.subject(thing);
+                self.put(if *on { Op::SetState } else { Op::ClearState }, state.0);
+            }
             Step::Calculate(number, arithmetic, amount) => {
                 let op = match arithmetic {
                     Arithmetic::Set => Op::Set,
@@ -195,133 +141,150 @@ impl Emitter<'_> {
                     Arithmetic::Divide => Op::Divide,
                 };
                 let amount = self.amount(*number, *amount);
-                self.with(op, amount);
+                self.put(op, amount);
             }
             Step::Exchange(number, other) => {
                 self.choose(*number);
-                self.with(Op::Exchange, offset(*other));
+                self.put(Op::Exchange, *other);
             }
-            Step::Say(text) if text.is_empty() => {}
             Step::Say(text) => {
                 let count = self.messages.len() as u16;
                 let (number, uses) = self.messages.entry(text.clone()).or_insert((count, 0));
                 *uses += 1;
                 let number = *number;
-                self.with(Op::Say, number);
+                self.put(Op::Say, Given::Constant(number));
             }
-            Step::SayName(thing) => self.on(Op::SayName, *thing),
+            Step::SayName(thing) => self.put(Op::SayName, *thing),
             Step::SayNumber(number) => {
                 self.choose(*number);
-                self.plain(Op::SayNumber);
+                self.put(Op::SayNumber, Given::Nothing);
             }
-            Step::Echo => self.plain(Op::Echo),
-            Step::BeginPanel => self.plain(Op::BeginPanel),
-            Step::EndPanel => self.plain(Op::EndPanel),
-            Step::Pause => self.plain(Op::Pause),
+            Step::Echo => self.put(Op::Echo, Given::Nothing),
+            Step::BeginPanel => self.put(Op::BeginPanel, Given::Nothing),
+            Step::BeginStatus => self.put(Op::BeginStatus, Given::Nothing),
+            Step::EndPanel => self.put(Op::EndPanel, Given::Nothing),
+            Step::Pause => self.put(Op::Pause, Given::Nothing),
             Step::Restart => {
-                self.plain(Op::Restart);
-                self.known.subject = None;
+                self.put(Op::Restart, Given::Nothing);
+                self.known().subject = None;
             }
         }
     }
 
-    fn branch(&mut self, test: &Test, then: &[Step], otherwise: &[Step]) {
-        if let (Test::Stops(call), [Step::Stop], []) = (test, then, otherwise) {
+    fn branch(&mut self, test: &Test, then: &[Step], otherwise: &[Step], follows: Option<Label>) {
+        if let (Test::Stops(call), [Step::Stop]) = (test, then) {
             self.call(call);
-            return self.plain(Op::Relay);
+            self.put(Op::Relay, Given::Nothing);
+            return self.steps(otherwise, follows);
         }
-        let (failed, end) = (self.label(), self.label());
+        if let [Step::Leave(id)] = then {
+            self.test(test, true, self.blocks[id]);
+            return self.steps(otherwise, follows);
+        }
+        let end = follows.unwrap_or_else(|| self.label());
+        let failed = if otherwise.is_empty() { end } else { self.label() };
         self.test(test, false, failed);
-        self.steps(then);
-        let skips = !otherwise.is_empty() && !leaves(then);
-        if skips {
-            self.code.push(Instruction::Jump(Op::Skip, end));
+        self.steps(then, Some(end));
+        if !otherwise.is_empty() {
+            self.jump(Op::Skip, end);
+            self.place(failed);
+            self.steps(otherwise, Some(end));
         }
-        self.place(failed);
-        self.steps(otherwise);
-        if skips {
+        if follows.is_none() {
             self.place(end);
         }
     }
 
-    fn each(&mut self, variable: Variable, among: Among, owner: &Value, body: &[Step]) {
+    fn each(&mut self, variable: Variable, among: &Among, body: &[Step]) {
         let (again, end) = (self.label(), self.label());
         self.assign(variable, &NOTHING);
-        self.place(again);
-        self.subject(owner);
-        let op = if among == Among::Contents { Op::NextThing } else { Op::NextExit };
-        self.check(op, Some(self.operand(variable.into())), false, end);
+        self.code.push(Instruction::Label(again));
+        self.known = Some(Known::default());
+        let op = match among {
+            Among::Contents(_) => Op::NextThing,
+            Among::Exits(_) => Op::NextExit,
+            Among::Everything => Op::NextOfAll,
+        };
+        if let Among::Contents(owner) | Among::Exits(owner) = among {
+            self.subject(owner);
+        }
         self.forget_uses_of(variable);
-        self.steps(body);
-        self.code.push(Instruction::Jump(Op::Back, again));
+        self.check(op, Given::Variable(variable), false, end);
+        self.steps(body, None);
+        self.jump(Op::Back, again);
         self.place(end);
+    }
+
+    fn block(&mut self, id: BlockId, body: &[Step], follows: Option<Label>) {
+        let end = follows.unwrap_or_else(|| self.label());
+        self.blocks.insert(id, end);
+        self.steps(body, Some(end));
+        if follows.is_none() {
+            self.place(end);
+        }
     }
 
     /// Goes on if the test holds, or if negated does not; otherwise goes to `failed`.
     fn test(&mut self, test: &Test, negated: bool, failed: Label) {
-        let (op, operand) = match test {
+        let mut about = |value: &Value, op: Op, given: Given| {
+            self.subject(value);
+            (op, given)
+        };
+        let (op, given) = match test {
             Test::Not(test) => return self.test(test, !negated, failed),
             Test::All(tests) | Test::Any(tests) if matches!(test, Test::All(_)) != negated => {
                 return tests.iter().for_each(|test| self.test(test, negated, failed));
             }
             Test::All(tests) | Test::Any(tests) => return self.any(tests, negated, failed),
-            Test::Same(HERE, room) => (Op::At, Some(self.operand(*room))),
-            Test::Same(value, other) | Test::Below(value, other) => {
-                self.subject(value);
-                let op = if matches!(test, Test::Same(..)) { Op::Same } else { Op::Below };
-                (op, Some(self.operand(*other)))
-            }
+            Test::Same(HERE, room) => (Op::At, (*room).into()),
+            Test::Same(value, other) => about(value, Op::Same, (*other).into()),
+            Test::Below(value, other) => about(value, Op::Below, (*other).into()),
+            Test::Within(thing, holder) => about(holder, Op::Within, (*thing).into()),
+            Test::Holds(place, count) => about(place, Op::Holds, (*count).into()),
+            Test::HasTrait(thing, which) => about(thing, Op::HasTrait, which.0.into()),
+            Test::HasState(thing, state) => about(thing, Op::HasState, state.0.into()),
             Test::In(thing, place) => {
-                let op = self.by_place(place, [Op::Carried, Op::Here, Op::Gone, Op::In]);
-                (op, Some(self.operand(*thing)))
+                (self.by_place(place, [Op::Carried, Op::Here, Op::Gone, Op::In]), (*thing).into())
             }
-            Test::CarriedOrHere(thing) => (Op::CarriedOrHere, Some(self.operand(*thing))),
-            Test::Holds(place, count) => {
-                self.subject(place);
-                (Op::Holds, Some((*count).into()))
-            }
-            Test::Is(thing, number) => {
-                self.subject(thing);
-                (Op::Is, Some((*number).into()))
-            }
-            Test::Flag(flag) => (Op::Flag, Some(flag.0.into())),
-            Test::Chance(percent) => (Op::Chance, Some((*percent).into())),
-            Test::Equals(number, amount) => (Op::Equals, Some(self.amount(*number, *amount))),
-            Test::AtMost(number, amount) => (Op::AtMost, Some(self.amount(*number, *amount))),
-            Test::Word(word) => (Op::Word, Some(self.operand(*word))),
-            Test::WordMatched => (Op::WordMatched, None),
+            Test::CarriedOrHere(thing) => (Op::CarriedOrHere, (*thing).into()),
+            Test::InSight(thing) => (Op::InSight, (*thing).into()),
+            Test::Visible(thing) => (Op::Visible, (*thing).into()),
+            Test::Reachable(thing) => (Op::Reachable, (*thing).into()),
+            Test::Flag(flag) => (Op::Flag, flag.0.into()),
+            Test::Chance(percent) => (Op::Chance, (*percent).into()),
+            Test::Equals(number, amount) => (Op::Equals, self.amount(*number, *amount)),
+            Test::AtMost(number, amount) => (Op::AtMost, self.amount(*number, *amount)),
+            Test::Word(word) => (Op::Word, (*word).into()),
+            Test::WordMatched => (Op::WordMatched, Given::Nothing),
             Test::Stops(call) => {
                 self.call(call);
-                (Op::Stopped, None)
+                (Op::Stopped, Given::Nothing)
             }
             Test::PerformStops(variable) => {
-                self.on(Op::Perform, (*variable).into());
-                self.callees.extend(&self.model.performed);
-                self.known = Known::default();
-                (Op::Stopped, None)
+                self.put(Op::Perform, Given::Variable(*variable));
+                *self.known() = Known::default();
+                (Op::Stopped, Given::Nothing)
             }
-            Test::Saves => (Op::Save, None),
-            Test::Restores => {
-                self.known.subject = None;
-                (Op::Restore, None)
+            Test::Saves => (Op::Save, Given::Nothing),
+            Test::Restores | Test::Undoes => {
+                self.known().subject = None;
+                (if *test == Test::Undoes { Op::Undo } else { Op::Restore }, Given::Nothing)
             }
         };
-        self.check(op, operand, negated, failed);
+        self.check(op, given, negated, failed);
     }
 
     /// Each test but the last is turned round, so that its failure is the jump to success.
     fn any(&mut self, tests: &[Test], negated: bool, failed: Label) {
-        let Some((last, others)) = tests.split_last() else {
-            return self.code.push(Instruction::Jump(Op::Skip, failed));
-        };
+        let Some((last, others)) = tests.split_last() else { return self.jump(Op::Skip, failed) };
         let passed = self.label();
         others.iter().for_each(|test| self.test(test, !negated, passed));
         self.test(last, negated, failed);
         self.place(passed);
     }
 
-    fn check(&mut self, op: Op, operand: Option<u16>, negated: bool, failed: Label) {
-        if self.known.on_failure != Some(failed) {
+    fn check(&mut self, op: Op, given: Given, negated: bool, failed: Label) {
+        if self.known().on_failure.replace(failed) != Some(failed) {
             // Ahead of the test's preparations, so that it can join with a `Stop` before them.
             let prepares = |instruction: &&Instruction| {
                 use Op::{Amount, Number, Property, With, WithParent};
@@ -330,50 +293,48 @@ impl Emitter<'_> {
             };
             let start = self.code.len() - self.code.iter().rev().take_while(prepares).count();
             self.code.insert(start, Instruction::Jump(Op::If, failed));
-            self.known.on_failure = Some(failed);
         }
-        // Negated ops are listed last, among those that have an operand.
-        let form = Form { negated, has_operand: negated || operand.is_some(), op };
-        self.code.push(Instruction::Do(form, operand.unwrap_or(0)));
+        self.push(op, given, negated);
+        self.arrive(failed, self.known.clone());
     }
 
     fn call(&mut self, call: &Call) {
         if let Some(argument) = &call.argument {
             self.subject(argument);
         }
-        let number = self.numbered.iter().position(|&id| id == call.routine).unwrap_or_else(|| {
-            self.numbered.push(call.routine);
-            self.numbered.len() - 1
-        });
-        self.with(Op::Call, number as u16);
-        self.callees.push(call.routine);
-        self.known = Known::default();
+        self.put(Op::Call, self.program.number(call.routine));
+        *self.known() = Known::default();
     }
 
     fn assign(&mut self, variable: Variable, value: &Value) {
         if *value == NOTHING {
-            self.on(Op::Forget, variable.into());
+            self.store(Op::Forget, variable);
             self.forget_uses_of(variable);
         } else {
             self.subject(value);
-            self.on(Op::Assign, variable.into());
-            self.known.subject = Some(variable.into());
+            self.store(Op::Assign, variable);
+            self.known().subject = Some(variable.into());
         }
     }
 
+    fn store(&mut self, op: Op, variable: Variable) {
+        self.put(op, self.layout.variable(variable).0);
+    }
+
     fn forget_uses_of(&mut self, variable: Variable) {
-        self.known.subject.take_if(|subject| match subject {
+        self.known().subject.take_if(|subject| match subject {
             Value::Operand(operand) => *operand == variable.into(),
             _ => true,
         });
     }
 
     /// Picks the short form for the player, here or nowhere; else sets the subject for the last.
+    /// A nested world has too few uses for the short forms to pay for their code.
     fn by_place(&mut self, place: &Value, [carried, here, gone, other]: [Op; 4]) -> Op {
         match *place {
-            HERE => here,
-            NOTHING => gone,
-            _ if *place == self.model.player.into() => carried,
+            HERE if !self.model.nested => here,
+            NOTHING if !self.model.nested => gone,
+            _ if !self.model.nested && *place == self.model.player.into() => carried,
             _ => {
                 self.subject(place);
                 other
@@ -382,100 +343,127 @@ impl Emitter<'_> {
     }
 
     fn change(&mut self, op: Op, operand: Operand) {
-        self.on(op, operand);
+        self.put(op, operand);
         self.forget_uses_of(Variable::HERE);
     }
 
     fn subject(&mut self, value: &Value) {
-        if self.known.subject.as_ref() == Some(value) {
+        if self.known().subject.as_ref() == Some(value) {
             return;
         }
         match value {
-            Value::Operand(operand) => self.on(Op::With, *operand),
-            Value::Parent(thing) => self.on(Op::WithParent, *thing),
+            Value::Operand(operand) => self.put(Op::With, *operand),
+            Value::Parent(thing) => self.put(Op::WithParent, *thing),
             Value::Property(owner, property) => {
                 self.subject(owner);
-                self.on(Op::Property, *property);
+                self.put(Op::Property, *property);
             }
         }
-        self.known.subject = Some(value.clone());
+        self.known().subject = Some(value.clone());
     }
 
     fn choose(&mut self, number: Number) {
-        if self.known.number.replace(number) != Some(number) {
-            self.with(Op::Number, offset(number));
+        if self.known().number.replace(number) != Some(number) {
+            self.put(Op::Number, number);
         }
     }
 
     /// Prepares for arithmetic on the number, and gives the operand.
-    fn amount(&mut self, number: Number, amount: Amount) -> u16 {
+    fn amount(&mut self, number: Number, amount: Amount) -> Given {
         self.choose(number);
         match amount {
-            Amount::Constant(amount) => amount as u16,
+            Amount::Constant(amount) => Given::Constant(amount as u16),
             Amount::Number(other) => {
-                self.with(Op::Amount, offset(other));
-                0
+                self.put(Op::Amount, other);
+                Given::Constant(0)
             }
         }
     }
 
-    fn operand(&self, operand: Operand) -> u16 {
-        match operand {
-            Operand::Thing(thing) => thing.0.into(),
-            Operand::Variable(variable) => self.layout.variable(variable).0.into(),
+    fn put(&mut self, op: Op, given: impl Into<Given>) {
+        self.push(op, given.into(), false);
+    }
+
+    fn push(&mut self, op: Op, given: Given, negated: bool) {
+        let (mode, negated_mode, operand) = match given {
+            Given::Nothing => (Mode::Plain, Mode::NegatedConstant, 0),
+            Given::Constant(constant) => (Mode::Constant, Mode::NegatedConstant, constant),
+            Given::Variable(variable) => {
+                (Mode::Variable, Mode::NegatedVariable, self.layout.variable(variable).0.into())
+            }
+        };
+        let mode = if negated { negated_mode } else { mode };
+        self.code.push(Instruction::Do(Form { mode, op }, operand));
+    }
+
+    fn known(&mut self) -> &mut Known {
+        self.known.get_or_insert_default()
+    }
+
+    fn exit(&mut self, op: Op) {
+        if self.known.take().is_some() {
+            self.put(op, Given::Nothing);
         }
     }
 
-    fn on(&mut self, op: Op, operand: Operand) {
-        self.with(op, self.operand(operand));
+    fn jump(&mut self, op: Op, label: Label) {
+        if let Some(known) = self.known.take() {
+            self.code.push(Instruction::Jump(op, label));
+            self.arrive(label, Some(known));
+        }
     }
 
-    fn with(&mut self, op: Op, operand: u16) {
-        self.code.push(Instruction::Do(Form { negated: false, has_operand: true, op }, operand));
-    }
-
-    fn plain(&mut self, op: Op) {
-        self.code.push(Instruction::Do(Form { negated: false, has_operand: false, op }, 0));
+    fn arrive(&mut self, label: Label, known: Option<Known>) {
+        self.arrivals[label.0] = Known::meet(self.arrivals[label.0].take(), known);
     }
 
     fn label(&mut self) -> Label {
-        self.labels += 1;
-        Label(self.labels - 1)
+        self.arrivals.push(None);
+        Label(self.arrivals.len() - 1)
     }
 
     fn place(&mut self, label: Label) {
-        self.code.push(Instruction::Label(label));
-        self.known = Known::default();
+        if let Some(arrival) = self.arrivals[label.0].take() {
+            self.code.pop_if(|last| *last == Instruction::Jump(Op::Skip, label));
+            self.code.push(Instruction::Label(label));
+            self.known = Known::meet(self.known.take(), Some(arrival));
+        }
     }
 }
 
-fn offset(number: Number) -> u16 {
-    number.0 as u16 * 2
-}
-
-/// Whether nothing after these steps can run.
-fn leaves(steps: &[Step]) -> bool {
-    steps.iter().any(|step| match step {
-        Step::Stop | Step::Return | Step::Halt => true,
-        Step::If(Test::All(tests), then, _) if tests.is_empty() => leaves(then),
-        Step::If(_, then, otherwise) => leaves(then) && leaves(otherwise),
-        _ => false,
-    })
+/// A skip to the routine's end becomes that end.
+fn shorten_exits(mut code: Vec<Instruction>) -> Vec<Instruction> {
+    let mut exits = BTreeMap::new();
+    let mut next_exit = None;
+    for instruction in code.iter_mut().rev() {
+        match *instruction {
+            Instruction::Label(label) => exits.extend(next_exit.map(|exit| (label, exit))),
+            Instruction::Jump(Op::Skip, to) if exits.contains_key(&to) => {
+                *instruction = exits[&to];
+                next_exit = Some(*instruction);
+            }
+            Instruction::Do(Form { op: Op::Stop | Op::Return | Op::Halt, .. }, _) => {
+                next_exit = Some(*instruction);
+            }
+            _ => next_exit = None,
+        }
+    }
+    code
 }
 
 /// Turns `Stop`, a label and `If` into the label and `StopOrIf`, where only failed tests come to
 /// the label and none to the `Stop`.
 fn join_rules(code: Vec<Instruction>) -> Vec<Instruction> {
     use Instruction::{Do, Jump};
-    let jumped_to: std::collections::BTreeSet<usize> = code
+    let jumped_to: BTreeSet<Label> = code
         .iter()
-        .filter_map(|it| if let Jump(Op::Skip | Op::Back, to) = it { Some(to.0) } else { None })
+        .filter_map(|it| if let Jump(Op::Skip | Op::Back, to) = it { Some(*to) } else { None })
         .collect();
     let mut joined = Vec::new();
     for instruction in code {
         match (&joined[..], instruction) {
             (&[.., Do(..), Do(form, _), Instruction::Label(label)], Jump(Op::If, target))
-                if form.op == Op::Stop && !jumped_to.contains(&label.0) =>
+                if form.op == Op::Stop && !jumped_to.contains(&label) =>
             {
                 joined.remove(joined.len() - 2);
                 joined.push(Jump(Op::StopOrIf, target));

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rushlight_engine::{Cursor, Op};
 
-use super::emit::{Code, Form, Instruction, Program};
 use super::folds::{self, Fold, Uses};
+use super::program::{Code, Form, Instruction, Mode, Program};
 use super::{Memory, Part};
 
 const HIGH: Form = with_operand(Op::High);
@@ -16,13 +16,15 @@ const ROUNDS: usize = 3;
 pub struct Tables {
     pub ops: Vec<Op>,
     pub first_with_operand: u8,
+    pub first_with_variable: u8,
     pub first_negated: u8,
+    pub first_negated_constant: u8,
     pub fold_codes: Vec<u8>,
     pub fold_ops: Vec<u8>,
     pub fold_offsets: Vec<u8>,
     pub routines: Vec<Cursor>,
-    pub start: Cursor,
-    pub turn: Cursor,
+    pub first_performed: u8,
+    pub halt: Cursor,
 }
 
 /// One instruction as it will be stored.
@@ -60,7 +62,7 @@ pub fn encode(program: &Program, memory: &mut Memory) -> (Tables, Vec<usize>) {
     for routine in &routines {
         let mut bytes = Vec::new();
         for &Encoded { form, operand, folded: is_folded } in routine {
-            match (is_folded, form.has_operand) {
+            match (is_folded, form.has_operand()) {
                 (true, _) => bytes.push(folded[&(form, operand)]),
                 (false, true) => bytes.extend([index(form), operand]),
                 (false, false) => bytes.push(index(form)),
@@ -69,23 +71,26 @@ pub fn encode(program: &Program, memory: &mut Memory) -> (Tables, Vec<usize>) {
         starts.push(memory.place(Part::Rules, &bytes));
         sizes.push(bytes.len());
     }
+    let first_of = |mode| forms.partition_point(|form| form.mode < mode) as u8;
     let first_code = |fold: &Fold| folded[&(fold.form, fold.first)];
     let tables = Tables {
         ops: forms.iter().map(|form| form.op).collect(),
-        first_with_operand: forms.partition_point(|form| !form.has_operand) as u8,
-        first_negated: forms.partition_point(|form| !form.negated) as u8,
+        first_with_operand: first_of(Mode::Constant),
+        first_with_variable: first_of(Mode::Variable),
+        first_negated: first_of(Mode::NegatedVariable),
+        first_negated_constant: first_of(Mode::NegatedConstant),
         fold_codes: folds.iter().map(first_code).collect(),
         fold_ops: folds.iter().map(|fold| index(fold.form)).collect(),
         fold_offsets: folds.iter().map(|it| it.first.wrapping_sub(first_code(it))).collect(),
         routines: program.numbered.iter().map(|&routine| starts[routine]).collect(),
-        start: starts[0],
-        turn: starts[1],
+        first_performed: program.first_performed,
+        halt: starts[0],
     };
     (tables, sizes)
 }
 
 const fn with_operand(op: Op) -> Form {
-    Form { negated: false, has_operand: true, op }
+    Form { mode: Mode::Constant, op }
 }
 
 /// These run most often, so their folds are searched first.
@@ -102,7 +107,7 @@ fn count_uses(routines: &[Vec<Encoded>]) -> Uses {
     let mut uses = Uses::new();
     for encoded in routines.iter().flatten() {
         let operands = uses.entry(encoded.form).or_default();
-        if encoded.form.has_operand {
+        if encoded.form.has_operand() {
             *operands.entry(encoded.operand).or_default() += 1;
         }
     }
@@ -164,6 +169,6 @@ fn spell(form: Form, operand: u16, least: usize, folded: &Folded, encoded: &mut 
 
 impl Encoded {
     fn size(&self) -> usize {
-        if self.form.has_operand && !self.folded { 2 } else { 1 }
+        if self.form.has_operand() && !self.folded { 2 } else { 1 }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::emit::Form;
+use super::program::Form;
 
 const FOLD_COST: f64 = 3.0;
 

@@ -3,9 +3,12 @@
 mod emit;
 mod encode;
 mod folds;
+mod grammar;
 mod pairs;
+mod program;
 mod state;
 mod text;
+mod traits;
 mod words;
 
 use anyhow::{Result, ensure};
@@ -15,6 +18,7 @@ use crate::model::{Model, Variable};
 
 /// Two words fit with room to spare, and it stays on one row of the narrowest screen.
 const TWO_WORD_LINE: u8 = 30;
+const SENTENCE_LINE: u8 = 96;
 /// The digits of the longest number wait in the text decoder's stack.
 const NUMBER_DIGITS: usize = 5;
 
@@ -52,8 +56,10 @@ impl Part {
             "pair_lefts" | "pair_rights" | "text_index" => Some(Part::Text),
             "ops" | "fold_codes" | "fold_ops" | "fold_offsets" | "routines" => Some(Part::Rules),
             "property_values" | "property_firsts" | "property_counts" => Some(Part::Rules),
+            "trait_rows" | "trait_bits" => Some(Part::Rules),
             "restore_word" => Some(Part::Words),
-            "initial" | "traits_at" | "state" | "spare" => Some(Part::State),
+            path if path.starts_with("grammar.") => Some(Part::Words),
+            "initial" | "state_rows" | "state" | "spare" => Some(Part::State),
             _ => None,
         }
     }
@@ -73,7 +79,9 @@ pub struct Packed {
     text: text::Tables,
     rules: encode::Tables,
     words: words::Tables,
+    grammar: grammar::Tables,
     properties: Properties,
+    traits: traits::Tables,
     state: state::Layout,
     call_depth: usize,
 }
@@ -136,14 +144,16 @@ fn pack_properties(model: &Model, memory: &mut Memory) -> Properties {
 
 pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
     let state = state::lay_out(model)?;
-    let program = emit::emit(model, &state)?;
+    let program = program::compile(model, &state)?;
     let mut memory = Memory { origin: packing.origin, bytes: Vec::new(), parts: Vec::new() };
 
     let texts: Vec<&String> = model.names.iter().chain(&program.messages).collect();
     let (text, text_sizes) = text::pack(&texts, packing.lower_case, &mut memory);
     let (rules, routine_sizes) = encode::encode(&program, &mut memory);
     let properties = pack_properties(model, &mut memory);
-    let words = words::pack(&model.vocabulary, &mut memory)?;
+    let words = words::pack(&model.vocabulary, packing.lower_case, &mut memory)?;
+
+    let grammar = grammar::pack(model, &program, &state, &mut memory)?;
 
     let room = usize::from(u16::MAX - packing.origin);
     ensure!(
@@ -161,7 +171,9 @@ pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
         text,
         rules,
         words,
+        grammar,
         properties,
+        traits: traits::pack(model),
         state,
     })
 }
@@ -169,7 +181,8 @@ pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
 impl Packed {
     /// The tables as the engine takes them. The host can play them if the origin is 0.
     pub fn story(&self) -> Story<'_> {
-        let Packed { text, rules, words, properties, state, .. } = self;
+        let Packed { text, rules, words, grammar, properties, traits, state, .. } = self;
+        let line_size = if grammar.sentences { SENTENCE_LINE } else { TWO_WORD_LINE };
         Story {
             bytes: &self.bytes,
             first_pair: text.first_pair,
@@ -180,39 +193,46 @@ impl Packed {
             first_message: u16::from(state.last_thing.0) + 1,
             ops: &rules.ops,
             first_with_operand: rules.first_with_operand,
+            first_with_variable: rules.first_with_variable,
             first_negated: rules.first_negated,
+            first_negated_constant: rules.first_negated_constant,
             fold_codes: &rules.fold_codes,
             fold_ops: &rules.fold_ops,
             fold_offsets: &rules.fold_offsets,
             routines: &rules.routines,
-            start: rules.start,
-            turn: rules.turn,
+            first_performed: rules.first_performed,
+            halt: rules.halt,
             long_operands: rules.ops.iter().any(|op| matches!(op, Op::High | Op::Amount)),
             signed_numbers: state.signed_numbers,
-            line_size: TWO_WORD_LINE,
-            word_length: words.word_length,
+            line_size,
+            word_length: words.word_length.unwrap_or(line_size),
             key_size: words.key_size,
             verbs: words.verbs,
             nouns: words.nouns,
             nouns_end: words.nouns_end,
             restore_word: &words.restore_word,
-            restore_verb: words.unknown_verb + 1,
+            echoes_lower_case: words.echoes_lower_case,
+            sentences: grammar.sentences,
+            grammar: grammar.for_engine(),
+            unknown_noun: words.unknown_noun,
             unknown_verb: words.unknown_verb,
             first_thing: state.first_thing,
             last_thing: state.last_thing,
             player: state.player,
             directions: state.directions,
-            first_variable: state.first_variable,
+            nested: state.nested,
             here: state.variable(Variable::HERE),
             property_values: &properties.values,
             property_firsts: &properties.firsts,
             property_counts: &properties.counts,
             initial: &state.initial,
             flags_at: state.flags_at,
-            traits_at: &state.traits_at,
+            state_rows: &state.state_rows,
+            trait_rows: &traits.rows,
+            trait_bits: &traits.bits,
             numbers_at: state.numbers_at,
             parents_at: state.parents_at,
-            variables_at: state.variables_at,
+            block_at: state.block_at,
             seed: match self.dice {
                 Dice::Timed => None,
                 // Mixed, so that seeds 1 and 2 do not start with nearly the same roll.
@@ -224,8 +244,13 @@ impl Packed {
     }
 
     pub fn bindings(&self) -> Bindings {
+        let things =
+            usize::from(self.state.last_thing.0) + 1 - usize::from(self.state.first_thing.0);
         let lengths = [
-            ("state", self.state.size),
+            ("nouns.fits", things),
+            ("nouns.ranks", things),
+            ("nouns.them", things),
+            ("state", self.state.block_at + self.state.initial.len()),
             ("spare", self.state.initial.len()),
             ("line", usize::from(self.story().line_size) + 1),
             ("pending_codes", self.text.depth.max(NUMBER_DIGITS)),

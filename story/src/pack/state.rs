@@ -5,26 +5,30 @@ use rushlight_engine::format::{HEADER_SIZE, STAMP_SIZE, STATE_LIMIT, VERSION};
 use rushlight_engine::{self as engine, Thing};
 
 use super::thing_at;
+use super::traits::bit_row;
 use crate::model::{Model, Variable};
+use crate::usage::Usage;
 
+/// Each of these is named by a byte.
+const NAME_LIMIT: usize = 256;
+const MEANING_LIMIT: usize = 253;
+const VARIABLE_LIMIT: usize = 256 - HEADER_SIZE;
 const NUMBER_LIMIT: usize = 128;
 const FLAG_LIMIT: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub initial: Vec<u8>,
-    /// With the unsaved variables.
-    pub size: usize,
+    pub block_at: usize,
     pub flags_at: usize,
-    pub traits_at: Vec<u16>,
     pub numbers_at: usize,
     pub parents_at: usize,
-    pub variables_at: usize,
+    pub state_rows: Vec<u16>,
     pub first_thing: Thing,
     pub last_thing: Thing,
     pub player: Thing,
     pub directions: u8,
-    pub first_variable: engine::Variable,
+    pub nested: bool,
     pub signed_numbers: bool,
     variables: Vec<engine::Variable>,
 }
@@ -36,77 +40,66 @@ impl Layout {
 }
 
 pub fn lay_out(model: &Model) -> Result<Layout> {
-    check_counts(model)?;
+    let used = Usage::of(model).variables;
+    let last_of_engine = if model.nested { Variable::ADVERB } else { Variable::WORD };
+    let (saved, mut unsaved): (Vec<Variable>, Vec<Variable>) =
+        (0..model.variables.len()).map(Variable).partition(|it| model.variables[it.0].saved);
+    unsaved.retain(|variable| *variable <= last_of_engine || used.contains(variable));
+    check_counts(model, saved.len() + unsaved.len())?;
+
+    let block_at = unsaved.len();
+    let mut variables = vec![engine::Variable(0); model.variables.len()];
+    let positions = (0..).zip(&unsaved).chain((block_at + HEADER_SIZE..).zip(&saved));
+    for (position, variable) in positions {
+        variables[variable.0] = engine::Variable(position as u8);
+    }
+
     let mut block = vec![0; HEADER_SIZE];
     let mut append = |bytes: Vec<u8>| {
         block.extend(&bytes);
-        block.len() - bytes.len()
+        block_at + block.len() - bytes.len()
     };
+    append(saved.iter().map(|variable| model.variables[variable.0].initial.0).collect());
     let flags_at = append(vec![0; model.flags.div_ceil(8)]);
     let numbers_at = append(model.numbers.iter().flat_map(|it| it.to_le_bytes()).collect());
     let parents_at = append(model.places.iter().map(|place| place.0).collect());
-    let traits_at =
-        model.traits.iter().map(|things| append(bit_row(model, things)) as u16).collect();
+    let state_rows = model.states.iter().map(|it| append(bit_row(model, it)) as u16).collect();
 
-    // Saved variables come first. The unsaved run backward, so that the engine's own are last.
-    let (mut order, unsaved): (Vec<usize>, Vec<usize>) =
-        (0..model.variables.len()).partition(|&variable| model.variables[variable].saved);
-    let variables_at = append(order.iter().map(|&it| model.variables[it].initial.0).collect());
-    order.extend(unsaved.iter().rev());
-    let first_variable = 256 - order.len();
-    let mut variables = vec![engine::Variable(0); order.len()];
-    for (position, &variable) in order.iter().enumerate() {
-        variables[variable] = engine::Variable((first_variable + position) as u8);
-    }
-
-    let size = block.len() + unsaved.len();
+    let size = block_at + block.len();
     ensure!(size <= STATE_LIMIT, "the game's state takes {size} bytes; the limit is {STATE_LIMIT}");
-    let layout = [model.flags, numbers_at, parents_at, variables_at, block.len()];
-    block[..STAMP_SIZE].copy_from_slice(&stamp(model, &layout));
+    let counts = [saved.len(), model.flags, model.numbers.len(), model.places.len(), block.len()];
+    block[..STAMP_SIZE].copy_from_slice(&stamp(model, &counts));
     Ok(Layout {
         initial: block,
-        size,
+        block_at,
         flags_at,
-        traits_at,
         numbers_at,
         parents_at,
-        variables_at,
+        state_rows,
         first_thing: thing_at(model.first_thing()),
         last_thing: thing_at(model.names.len() - 1),
         player: model.player,
         directions: model.directions,
-        first_variable: engine::Variable(first_variable as u8),
+        nested: model.nested,
         signed_numbers: model.signed_numbers,
         variables,
     })
 }
 
-fn check_counts(model: &Model) -> Result<()> {
-    // Names and variables share the values of a byte, as do the meanings of words.
-    let spare = 256usize.saturating_sub(model.variables.len());
+fn check_counts(model: &Model, variables: usize) -> Result<()> {
     let reserved = usize::from(model.directions) + 1;
-    ensure!(
-        model.names.len() <= spare,
-        "the game has {} rooms and things, and with its variables the limit is {}",
-        model.names.len() - reserved,
-        spare.saturating_sub(reserved)
-    );
-    for (list, kind) in [(&model.vocabulary.verbs, "verbs"), (&model.vocabulary.nouns, "nouns")] {
-        let limit = spare - 3;
-        ensure!(list.len() <= limit, "the game has {} {kind}; the limit is {limit}", list.len());
+    let counts = [
+        ("rooms and things", model.names.len() - reserved, NAME_LIMIT - reserved),
+        ("verbs and other words, synonyms apart", model.vocabulary.verbs.len(), MEANING_LIMIT),
+        ("names for things, synonyms apart", model.vocabulary.nouns.len(), MEANING_LIMIT),
+        ("variables", variables, VARIABLE_LIMIT),
+        ("numbers", model.numbers.len(), NUMBER_LIMIT),
+        ("flags", model.flags, FLAG_LIMIT),
+    ];
+    for (kind, count, limit) in counts {
+        ensure!(count <= limit, "the game has {count} {kind}; the limit is {limit}");
     }
-    let (numbers, flags) = (model.numbers.len(), model.flags);
-    ensure!(numbers <= NUMBER_LIMIT, "the game has {numbers} numbers; the limit is {NUMBER_LIMIT}");
-    ensure!(flags <= FLAG_LIMIT, "the game has {flags} flags; the limit is {FLAG_LIMIT}");
     Ok(())
-}
-
-fn bit_row(model: &Model, things: &[Thing]) -> Vec<u8> {
-    let mut row = vec![0; model.names.len().div_ceil(8)];
-    for thing in things {
-        row[usize::from(thing.0 / 8)] |= 1 << (thing.0 % 8);
-    }
-    row
 }
 
 fn stamp(model: &Model, layout: &[usize]) -> [u8; STAMP_SIZE] {

@@ -11,16 +11,18 @@ use crate::model::Vocabulary;
 
 #[derive(Clone, Debug)]
 pub struct Tables {
-    pub word_length: u8,
+    pub word_length: Option<u8>,
     pub key_size: u8,
     pub verbs: Cursor,
     pub nouns: Cursor,
     pub nouns_end: Cursor,
     pub restore_word: Vec<u8>,
     pub unknown_verb: u8,
+    pub unknown_noun: u8,
+    pub echoes_lower_case: bool,
 }
 
-pub fn pack(vocabulary: &Vocabulary, memory: &mut Memory) -> Result<Tables> {
+pub fn pack(vocabulary: &Vocabulary, lower_case: bool, memory: &mut Memory) -> Result<Tables> {
     let key_size = key_size(vocabulary)?;
     let verbs = memory.place(Part::Words, &list(&vocabulary.verbs, key_size));
     let nouns = memory.place(Part::Words, &list(&vocabulary.nouns, key_size));
@@ -32,6 +34,8 @@ pub fn pack(vocabulary: &Vocabulary, memory: &mut Memory) -> Result<Tables> {
         nouns_end: memory.cursor(),
         restore_word: vocabulary.restore_word.clone().into_bytes(),
         unknown_verb: vocabulary.verbs.len() as u8 + 1,
+        unknown_noun: vocabulary.nouns.len() as u8 + 1,
+        echoes_lower_case: vocabulary.echoes_lower_case && lower_case,
     })
 }
 
@@ -45,7 +49,7 @@ fn key(word: &str, size: u8) -> Key {
 /// hold four; a longer word that the game lacks has one chance in eight million of matching
 /// each word that it has.
 fn key_size(vocabulary: &Vocabulary) -> Result<u8> {
-    let least = if vocabulary.word_length <= 3 { 2 } else { 3 };
+    let least = if vocabulary.word_length.is_some_and(|length| length <= 3) { 2 } else { 3 };
     let clash = |size: u8| {
         [&vocabulary.verbs, &vocabulary.nouns].into_iter().find_map(|meanings| {
             let mut words = BTreeMap::new();

@@ -70,7 +70,7 @@ pub fn finish(game: &mut Lowering) -> Result<()> {
         let routine = game.model.add_routine(name, steps);
         game.model.performed.push(routine);
     }
-    let restoring = Thing((game.model.performed.len() - 1) as u8);
+    let restoring = Thing(game.model.performed.len() as u8);
     let start = vec![Step::SetFlag(Flag::ROOM_CHANGED, true), game.call(Stock::Automatic)?, Halt];
     let again = vec![Test::Flag(Flag::OVER), !Test::Same(Variable::VERB.into(), restoring.into())];
     let unanswered = Step::If(
@@ -78,13 +78,13 @@ pub fn finish(game: &mut Lowering) -> Result<()> {
         vec![game.call(Stock::NotYet)?],
         vec![say("I don't understand.\n")],
     );
-    game.model.turn = vec![
+    let mut turn = vec![
         Step::when(Test::All(again), [vec![Step::Restart], start.clone()].concat()),
         Step::when(!Test::PerformStops(Variable::VERB), vec![unanswered]),
     ];
-    let end_turn = game.steps(Stock::EndTurn)?;
-    game.model.turn.extend(end_turn);
-    game.model.start = start;
+    turn.extend(game.steps(Stock::EndTurn)?);
+    game.model.hooks =
+        vec![game.model.add_routine("start", start), game.model.add_routine("turn", turn)];
     Ok(())
 }
 
@@ -142,7 +142,7 @@ impl Lowering<'_> {
             ],
             Stock::List => {
                 let name = vec![say(" "), Step::SayName(it.into()), say(".")];
-                vec![Step::Each(it, Among::Contents, given.into(), name), say("\n")]
+                vec![Step::Each(it, Among::Contents(given.into()), name), say("\n")]
             }
             Stock::NotYet => vec![say("I can't do that yet.\n")],
             Stock::Pause => vec![self.call(Stock::ShowRoom)?, Step::Pause],
@@ -195,7 +195,7 @@ impl Lowering<'_> {
         let noun = Value::Property(Box::new(self.scratch.into()), NOUN_PROPERTY.into());
         let named =
             Step::when(Test::Same(noun, Variable::WORD.into()), [steps, vec![Stop]].concat());
-        Step::Each(self.scratch, Among::Contents, place, vec![named])
+        Step::Each(self.scratch, Among::Contents(place), vec![named])
     }
 
     pub fn built_in_get(&mut self) -> Result<Vec<Step>> {
@@ -235,7 +235,7 @@ impl Lowering<'_> {
             vec![Step::when(Test::Flag(Flag::ROOM_CHANGED), first_exit), Step::SayName(it.into())];
         let lit = vec![
             Step::SayName(here.into()),
-            Step::Each(it, Among::Exits, here.into(), exit),
+            Step::Each(it, Among::Exits(here.into()), exit),
             say("\n"),
             Step::when(Test::Holds(here.into(), 1), things),
         ];
@@ -289,12 +289,14 @@ impl Lowering<'_> {
         let (score, it) = (self.number(Count::Score), self.scratch);
         let calculate = |how, amount| Step::Calculate(score, how, Amount::Constant(amount));
         let store = self.room(self.file.treasure_room)?;
-        let count =
-            Step::when(Test::Is(it.into(), TREASURE_TRAIT), vec![calculate(Arithmetic::Add, 1)]);
+        let count = Step::when(
+            Test::HasTrait(it.into(), TREASURE_TRAIT),
+            vec![calculate(Arithmetic::Add, 1)],
+        );
         let win = vec![say("You have won!\n"), self.call(Stock::GameOver)?];
         Ok(vec![
             calculate(Arithmetic::Set, 0),
-            Step::Each(it, Among::Contents, store.into(), vec![count]),
+            Step::Each(it, Among::Contents(store.into()), vec![count]),
             say("Treasures stored: "),
             Step::SayNumber(score),
             calculate(Arithmetic::Multiply, 100),

@@ -8,7 +8,7 @@ use super::file::File;
 use super::library::{self, Stock};
 use super::words::WordList;
 use super::{Quirks, prose};
-use crate::model::{Flag, Model, Number, RoutineId, Thing, Variable, Vocabulary};
+use crate::model::{Flag, Model, Number, RoutineId, Thing, Trait, Variable, Vocabulary};
 
 pub const DIRECTIONS: [&str; 6] = ["North", "South", "East", "West", "Up", "Down"];
 pub const GO: usize = 1;
@@ -16,7 +16,7 @@ pub const GET: usize = 10;
 pub const DROP: usize = 18;
 /// The property that holds the noun by which a thing is taken and dropped.
 pub const NOUN_PROPERTY: Thing = Thing(0);
-pub const TREASURE_TRAIT: u8 = 0;
+pub const TREASURE_TRAIT: Trait = Trait(0);
 /// Stands for the entry of a SAVE verb that the game lacks.
 const ADDED_SAVE: usize = usize::MAX;
 
@@ -71,7 +71,7 @@ impl Lowering<'_> {
     fn world(&mut self) -> Result<()> {
         let file = self.file;
         let start = self.room(file.start_room).context("the starting room")?;
-        for saved in [false, false, true, false] {
+        for saved in [true, false, false, false] {
             self.model.add_variable(start, saved);
         }
         // Room 0 is where things out of play lie, and a careless game can send the player there.
@@ -133,7 +133,6 @@ impl Lowering<'_> {
             .partition(|it| has_lines(it) || [GO, GET, DROP].contains(it) || Some(*it) == save);
         let mut verb_meanings = Vec::new();
         let nothing = self.model.add_routine("other verbs", Vec::new());
-        self.model.performed.push(nothing);
         for verb in own {
             let words = verbs.words_for(verb);
             let steps = self.verb(verb, Some(verb) == save)?;
@@ -146,10 +145,11 @@ impl Lowering<'_> {
             verb_meanings.push(idle.iter().flat_map(|&verb| verbs.words_for(verb)).collect());
         }
         self.model.vocabulary = Vocabulary {
-            word_length: file.word_length as u8,
+            word_length: Some(file.word_length as u8),
             verbs: verb_meanings,
             nouns: noun_meanings,
             restore_word: "RESTORE".into(),
+            echoes_lower_case: false,
         };
         library::finish(self)
     }

@@ -30,6 +30,10 @@ impl Console for Paper {
         self.in_panel = true;
     }
 
+    fn begin_status(&mut self) {
+        self.begin_panel();
+    }
+
     fn end_panel(&mut self) {
         self.in_panel = false;
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 #[test]
 fn the_game_is_won_and_restored_within_its_footprint() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games/lowtide.dat");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games/lowtide.story");
     let game = rushlight_story::read(&path, &fs::read(&path).unwrap(), Quirks::default()).unwrap();
     let walkthrough = fs::read_to_string(path.with_extension("walkthrough")).unwrap();
     let (most, last) = walkthrough.trim_end().rsplit_once('\n').unwrap();

@@ -1,0 +1,345 @@
+//! The third stage of the sentence parser: finds the things that the words of each slot mean.
+//!
+//! A slot's words are phrases, joined by AND and BUT. Every visible thing is weighed against
+//! each phrase, and the best fit is taken.
+
+use crate::console::Console;
+use crate::game::Game;
+use crate::grammar::{COMMAND_SLOT, FIRST_THING_SLOT, Span};
+use crate::hook::Hook;
+use crate::state::{Trait, Variable};
+use crate::story::Cursor;
+use crate::tokens::Role;
+use crate::world::Thing;
+
+pub const SLOT_TAKES_MANY: u8 = 1;
+pub const SLOT_IS_SECOND: u8 = 2;
+const THING_LIMIT: usize = 256;
+
+/// A fit is the sum of these, so BIRD prefers a bird to bird seed, however well the seed suits.
+const SUITS_SLOT: u8 = 1;
+const HAS_EVERY_WORD: u8 = 2;
+const ENDS_IN_NOUN: u8 = 4;
+
+pub(crate) struct Nouns {
+    /// How well each thing fits the phrase last weighed.
+    fits: [u8; THING_LIMIT],
+    /// For each thing, which phrase of the list chose it, or 0.
+    ranks: [u8; THING_LIMIT],
+    them: [bool; THING_LIMIT],
+    pub(crate) last_rank: u8,
+    /// The words being weighed.
+    phrase: Span,
+    /// The phrase has ALL, THEM or a plural.
+    wants_all: bool,
+    /// The phrase has a name or a pronoun, and is not a bare ALL or empty.
+    is_named: bool,
+    best_fit: u8,
+    /// How many things have the best fit, and the last of them.
+    best_count: u8,
+    best_thing: Thing,
+}
+
+impl Default for Nouns {
+    fn default() -> Self {
+        Nouns {
+            fits: [0; THING_LIMIT],
+            ranks: [0; THING_LIMIT],
+            them: [false; THING_LIMIT],
+            last_rank: 0,
+            phrase: Span::default(),
+            wants_all: false,
+            is_named: false,
+            best_fit: 0,
+            best_count: 0,
+            best_thing: Thing::NOTHING,
+        }
+    }
+}
+
+impl<C: Console> Game<'_, C> {
+    /// Tells whether the command is ready. If not, the player has been told why, or asked.
+    ///
+    /// The second noun comes first, because what ALL means may depend on it.
+    pub(crate) fn find_nouns(&mut self) -> bool {
+        self.command.noun = Thing::NOTHING;
+        self.command.second = Thing::NOTHING;
+        self.command.several = false;
+        self.choose(self.parse.second) && self.choose(self.parse.noun) && self.supply_missing()
+    }
+
+    pub(crate) fn slot_is_second(&self, slot: u8) -> bool {
+        self.slot_flags(slot) & SLOT_IS_SECOND != 0
+    }
+
+    fn slot_flags(&self, slot: u8) -> u8 {
+        self.story.grammar.slot_flags[usize::from(slot) - usize::from(FIRST_THING_SLOT)]
+    }
+
+    pub(crate) fn rank(&self, thing: Thing) -> u8 {
+        self.nouns.ranks[self.index(thing)]
+    }
+
+    fn fits_best(&self, thing: Thing) -> bool {
+        self.nouns.fits[self.index(thing)] == self.nouns.best_fit
+    }
+
+    pub(crate) fn forget_them(&mut self) {
+        for thing in self.things() {
+            self.nouns.them[self.index(thing)] = false;
+        }
+    }
+
+    pub(crate) fn note_them(&mut self) {
+        if self.command.several || self.has_trait(self.command.noun, Trait::PLURAL) {
+            for thing in self.things() {
+                let is_chosen = self.command.several && self.rank(thing) != 0;
+                self.nouns.them[self.index(thing)] = is_chosen || thing == self.command.noun;
+            }
+        }
+    }
+
+    fn choose(&mut self, span: Span) -> bool {
+        if span.end == 0 {
+            return true;
+        }
+        for thing in self.things() {
+            self.nouns.ranks[self.index(thing)] = 0;
+        }
+        self.nouns.last_rank = 0;
+        let takes_many = self.slot_flags(span.slot) & SLOT_TAKES_MANY != 0;
+        let mut excluding = false;
+        let mut explained = false;
+        let mut start = span.start;
+        while start < span.end {
+            let mut end = start;
+            while end != span.end && !self.role_at(end).is_between(Role::AND, Role::BUT) {
+                end += 1;
+            }
+            self.weigh_answer_or_all(span.slot, start, end);
+            let (wants_all, is_named) = (self.nouns.wants_all, self.nouns.is_named);
+            let best_count = self.nouns.best_count;
+            let several = end != span.end || wants_all && (best_count > 1 || !is_named);
+            if several && !takes_many {
+                return self.refuse(Hook::OnlyOne);
+            }
+            self.command.several |= several;
+            if excluding {
+                self.exclude();
+            } else if is_named && best_count == 0 {
+                self.explain_absence();
+                explained = true;
+            } else if is_named && !wants_all && best_count > 1 {
+                return self.ask_which();
+            } else if is_named || wants_all {
+                self.include();
+            }
+            excluding |= self.role_at(end) == Role::BUT;
+            start = end + 1;
+        }
+        for thing in self.things() {
+            if self.rank(thing) != 0 {
+                self.fill(span.slot, thing);
+                return true;
+            }
+        }
+        !explained && self.refuse(Hook::NothingSuits)
+    }
+
+    fn fill(&mut self, slot: u8, thing: Thing) {
+        if self.slot_is_second(slot) {
+            self.command.second = thing;
+        } else {
+            self.command.noun = thing;
+        }
+    }
+
+    fn include(&mut self) {
+        self.nouns.last_rank += 1;
+        for thing in self.things() {
+            if self.nouns.best_fit != 0 && self.fits_best(thing) && self.rank(thing) == 0 {
+                self.nouns.ranks[self.index(thing)] = self.nouns.last_rank;
+            }
+        }
+    }
+
+    fn exclude(&mut self) {
+        for thing in self.things() {
+            if self.nouns.is_named && self.nouns.fits[self.index(thing)] != 0 {
+                self.nouns.ranks[self.index(thing)] = 0;
+            }
+        }
+    }
+
+    fn explain_absence(&mut self) {
+        let start = self.nouns.phrase.start;
+        let role = self.role_at(start);
+        let is_unset = role.is_between(Role::IT, Role::HER) && self.pronoun(role) == Thing::NOTHING;
+        if is_unset && self.find_in_line(start) {
+            self.hook(Hook::NoMeaning);
+        } else {
+            self.hook(Hook::NotHere);
+        }
+    }
+
+    fn ask_which(&mut self) -> bool {
+        let end = self.nouns.phrase.end;
+        if self.find_in_line(end - 1) {
+            self.hook(Hook::AskWhich);
+        } else {
+            self.hook(Hook::AskWhichOne);
+        }
+        for thing in self.things() {
+            if self.fits_best(thing) && thing != self.nouns.best_thing {
+                self.hook_on(Hook::Choice, thing);
+            }
+        }
+        self.hook_on(Hook::LastChoice, self.nouns.best_thing);
+        self.parse.preposition = Role::NONE;
+        self.await_answer(end, Role::NONE);
+        false
+    }
+
+    /// Takes the one thing that suits the last slot, or else asks.
+    fn supply_missing(&mut self) -> bool {
+        let slot = self.parse.missing;
+        if slot == COMMAND_SLOT {
+            return true;
+        }
+        if slot >= FIRST_THING_SLOT && self.parse.missing_is_last {
+            self.weigh(slot, 0, 0);
+            if self.nouns.best_count == 1 {
+                self.fill(slot, self.nouns.best_thing);
+                if self.slot_is_second(slot) {
+                    self.assign(Variable::WORD, Thing(self.parse.preposition.0));
+                }
+                self.hook_on(Hook::Guess, self.nouns.best_thing);
+                return true;
+            }
+        }
+        let mut is_first = true;
+        for position in self.parse.start..self.parse.position {
+            if self.role_at(position) != Role::ANSWER && self.find_in_line(position) {
+                self.echo_word(is_first);
+                self.console.space();
+                is_first = false;
+            }
+        }
+        self.publish();
+        self.assign(Variable::WORD, Thing(self.parse.implied.0));
+        self.hook(Hook::AskWhat);
+        self.await_answer(self.parse.position, self.parse.implied);
+        false
+    }
+
+    pub(crate) fn something_suits(&mut self, slot: u8, start: u8, end: u8) -> bool {
+        self.weigh(slot, start, end);
+        for thing in self.things() {
+            if self.nouns.fits[self.index(thing)] & SUITS_SLOT != 0 {
+                return self.nouns.is_named;
+            }
+        }
+        false
+    }
+
+    /// An answer that does not go with the words before it replaces them.
+    fn weigh_answer_or_all(&mut self, slot: u8, start: u8, end: u8) {
+        self.weigh(slot, start, end);
+        for position in start..end {
+            if self.nouns.best_count == 0 && self.role_at(position) == Role::ANSWER {
+                self.weigh(slot, position + 1, end);
+            }
+        }
+    }
+
+    fn weigh(&mut self, slot: u8, start: u8, end: u8) {
+        self.nouns.phrase = Span { slot, start, end };
+        self.survey_phrase();
+        self.publish();
+        self.nouns.best_fit = 0;
+        self.nouns.best_count = 0;
+        let mut names = self.story.grammar.thing_names;
+        for thing in self.things() {
+            let fit = self.fit(thing, names);
+            self.nouns.fits[self.index(thing)] = fit;
+            if fit > self.nouns.best_fit {
+                self.nouns.best_fit = fit;
+                self.nouns.best_count = 0;
+            }
+            if fit != 0 && fit == self.nouns.best_fit {
+                self.nouns.best_count += 1;
+                self.nouns.best_thing = thing;
+            }
+            while self.story.byte(names) != 0 {
+                names = names.ahead(1);
+            }
+            names = names.ahead(1);
+        }
+    }
+
+    fn survey_phrase(&mut self) {
+        self.nouns.wants_all = false;
+        self.nouns.is_named = false;
+        for position in self.nouns.phrase.start..self.nouns.phrase.end {
+            let is_plural = self.name_at(position) >= self.story.grammar.first_plural;
+            self.nouns.wants_all |=
+                is_plural || self.role_at(position).is_between(Role::ALL, Role::THEM);
+            self.nouns.is_named |= self.narrows(position);
+        }
+    }
+
+    fn narrows(&self, position: u8) -> bool {
+        let role = self.role_at(position);
+        role.is_between(Role::THEM, Role::HER)
+            || self.name_at(position) != 0 && !self.is_filler(role)
+    }
+
+    fn fit(&mut self, thing: Thing, names: Cursor) -> u8 {
+        let mut fit = HAS_EVERY_WORD;
+        for position in self.nouns.phrase.start..self.nouns.phrase.end {
+            if self.narrows(position) {
+                if !self.answers_to(thing, names, position) {
+                    return 0;
+                }
+                let is_noun = self.name_at(position) == self.story.byte(names);
+                fit = if is_noun { HAS_EVERY_WORD + ENDS_IN_NOUN } else { HAS_EVERY_WORD };
+            }
+        }
+        if !self.is_visible(thing) {
+            return 0;
+        }
+        if self.role_at(self.nouns.phrase.start) == Role::THEM && self.nouns.is_named {
+            return fit;
+        }
+        let slot = usize::from(self.nouns.phrase.slot) - usize::from(FIRST_THING_SLOT);
+        self.rules.subject = thing;
+        if self.run_rules(self.story.grammar.slot_filters[slot]) {
+            return fit + SUITS_SLOT;
+        }
+        if self.nouns.is_named { fit } else { 0 }
+    }
+
+    fn answers_to(&self, thing: Thing, mut names: Cursor, position: u8) -> bool {
+        let name = self.name_at(position);
+        if name == 0 {
+            let role = self.role_at(position);
+            return if role == Role::THEM {
+                self.nouns.them[self.index(thing)]
+            } else {
+                self.pronoun(role) == thing
+            };
+        }
+        while self.story.byte(names) != 0 {
+            if self.story.byte(names) == name {
+                return true;
+            }
+            names = names.ahead(1);
+        }
+        false
+    }
+
+    /// What IT, HIM or HER stands for.
+    fn pronoun(&self, role: Role) -> Thing {
+        self.variable(Variable(self.story.grammar.it.0 + (role.0 - Role::IT.0)))
+    }
+}

@@ -1,0 +1,67 @@
+# Going about.
+
+reply no_way "[You|I] can't go that way."
+reply is_shut it "[subject_is it]shut."
+reply must_get_off it "[You|I] must get [if it is a supporter]off[else]out of[end] [the it] first."
+
+# The rest of the line is dropped unless the move succeeds.
+action "go DIRECTION", "walk/run DIRECTION", "DIRECTION":
+  now interrupted
+  if place of actor is enterable:
+    if direction is out: do get off
+    refuse must_get_off place of actor
+  let way be exit direction of here
+  if way is nothing or direction is barred:
+    exit_refusal
+    refuse no_way
+  if way is a door:
+    if way is shut: refuse is_shut way
+    if front of way is here: now way is back of way
+    else: now way is front of way
+  now not interrupted
+  move actor to way
+  report
+
+reply cannot_enter "[You|I] can't go there."
+reply already_there "[You're|I'm] there already."
+reply got_in "[You're|I'm] now [if noun is a supporter]on[else]in[end] [the noun]."
+
+condition way_in it: it is enterable or it is a door or destination of it is not nothing
+
+action "enter THING:way_in", "go/walk/run THING:way_in", "go/walk/run/get in THING:way_in":
+  if noun is not way_in: refuse cannot_enter
+  if noun is enterable:
+    if actor is in noun: refuse already_there
+    if noun is shut: refuse is_shut noun
+    touch noun
+    move actor to noun
+    report got_in
+    stop
+  for each exit:
+    let way be exit it of here
+    if way is noun or way is destination of noun: do go it
+  move actor to destination of noun
+  report
+
+action "go through THING:door" needs door: do enter
+
+action "climb THING:way_in", "climb/get/sit/stand on THING:way_in", "climb/sit in THING:way_in" needs enterable:
+  do enter
+
+reply not_on_anything "[You're|I'm] not in or on anything."
+
+action "get off", "get/climb out/off/down/up", "stand", "stand up" needs enterable:
+  let seat be place of actor
+  if seat is not enterable: refuse not_on_anything
+  if seat is shut: refuse is_shut seat
+  move actor to place of seat
+  report done
+
+understand "get/climb out/off THING" as get off
+
+action "exits":
+  if dark: refuse darkness
+  run list_exits
+  if not list_begun: no_exits
+
+reply no_exits "There are no exits."

@@ -1,0 +1,353 @@
+//! The first stage: gives every name a meaning, so that any line may use any of them.
+
+use super::Compiler;
+use super::lexer::Line;
+use super::names::{Callable, Kind, Range, Symbol};
+use super::reader::{Name, Reader};
+use super::source::{Checked, Span};
+use crate::model::{Flag, State, Thing, Trait, Variable};
+
+pub const DIRECTIONS: [&str; 12] = [
+    "north",
+    "south",
+    "east",
+    "west",
+    "northeast",
+    "southwest",
+    "northwest",
+    "southeast",
+    "up",
+    "down",
+    "in",
+    "out",
+];
+pub const THING_KEYWORDS: [&str; 4] = ["thing", "scenery", "person", "door"];
+const KEYWORDS: &[&str] = &[
+    "action",
+    "adverb",
+    "after",
+    "at",
+    "author",
+    "condition",
+    "door",
+    "every",
+    "first",
+    "flag",
+    "include",
+    "instead",
+    "maximum",
+    "meta",
+    "number",
+    "parser",
+    "person",
+    "property",
+    "region",
+    "replace",
+    "reply",
+    "room",
+    "routine",
+    "scenery",
+    "second",
+    "start",
+    "state",
+    "synonym",
+    "test",
+    "thing",
+    "timer",
+    "title",
+    "trait",
+    "understand",
+    "use",
+    "variable",
+];
+/// The sum of any two numbers fits in 16 bits.
+pub const LARGEST_NUMBER: i32 = 16_000;
+/// Flags, traits, states and properties are each numbered by a byte.
+const COUNT_LIMIT: usize = 255;
+
+#[derive(Default)]
+pub struct Header<'a> {
+    pub author: String,
+    pub start: Option<Name<'a>>,
+    pub first_person: bool,
+    pub maximum_score: Option<i32>,
+    pub adverbs: Vec<Name<'a>>,
+    seen: Vec<&'a str>,
+}
+
+pub struct DeclaredState<'a> {
+    /// Only things with this trait have it.
+    pub needs: Option<Name<'a>>,
+    pub things: Vec<Thing>,
+    /// `None` if nothing in this story could have it.
+    pub number: Option<State>,
+}
+
+/// `NAME is one of VALUE, VALUE…`. It holds the position of its value.
+pub struct Choice<'a> {
+    pub owner: Option<Thing>,
+    pub variable: Variable,
+    pub values: Vec<&'a str>,
+}
+
+pub fn is_choice(line: &Line) -> bool {
+    Reader::new(line).after(1).sees("is one of")
+}
+
+impl<'a> Compiler<'a> {
+    pub fn declare(&mut self, lines: &'a [Line]) -> Checked<()> {
+        self.declare_built_ins();
+        // The library goes first, so that its numbers are the engine's and stories can replace it.
+        let (library, own): (Vec<&Line>, Vec<&Line>) =
+            lines.iter().partition(|it| self.in_library(it.span()));
+        for line in library.into_iter().chain(own) {
+            let declared = self.declaration(line);
+            self.note(declared);
+        }
+        self.declare_things(lines)
+    }
+
+    fn declare_built_ins(&mut self) {
+        self.model.nested = true;
+        self.model.directions = DIRECTIONS.len() as u8;
+        self.model.names = ["nothing"].into_iter().chain(DIRECTIONS).map(String::from).collect();
+        self.model.properties = vec![Vec::new(); self.model.names.len()];
+        let mut add = |name, symbol| self.library.insert(name, (symbol, Span::default()));
+        for (number, name) in (1..).zip(DIRECTIONS) {
+            add(name, Symbol::Constant(Thing(number), Kind::Direction));
+        }
+        let variables = [
+            ("here", Kind::Room),
+            ("action", Kind::Action),
+            ("topic", Kind::Topic),
+            ("noun", Kind::Thing),
+            ("second", Kind::Thing),
+            ("actor", Kind::Thing),
+            ("direction", Kind::Direction),
+            ("adverb", Kind::Adverb),
+        ];
+        for (name, kind) in variables {
+            add(
+                name,
+                Symbol::Variable(self.model.add_variable(Thing::NOTHING, name == "here"), kind),
+            );
+        }
+        for (name, flag) in
+            [("over", Flag::OVER), ("dark", Flag::DARK), ("interrupted", Flag::INTERRUPTED)]
+        {
+            add(name, Symbol::Flag(flag));
+        }
+        self.model.flags = usize::from(Flag::INTERRUPTED.0) + 1;
+        self.declare_books();
+    }
+
+    fn declaration(&mut self, line: &'a Line) -> Checked<()> {
+        let mut reader = Reader::new(line);
+        if is_choice(line) {
+            let name = reader.name()?;
+            self.declare_choice(line, None)?;
+            return self.define(name, Symbol::Choice(self.choices.len() - 1));
+        }
+        let keyword =
+            reader.name().map_err(|it| it.help("text belongs under a room, a thing or a rule"))?;
+        match keyword.text {
+            "title" | "author" | "start" | "first" | "second" | "parser" | "maximum" => {
+                self.header_line(keyword, &mut reader)?;
+            }
+            "flag" | "number" | "variable" | "property" | "adverb" => {
+                reader.list(|reader| self.declare_one(keyword.text, reader))?;
+            }
+            "trait" | "region" => return self.declare_trait(reader.name()?),
+            "state" => return self.declare_state(&mut reader),
+            "timer" => return self.declare_timer(line),
+            "routine" | "reply" | "condition" | "replace" => return self.declare_routine(line),
+            known if KEYWORDS.contains(&known) => return Ok(()),
+            unknown => {
+                let problem =
+                    keyword.span.problem(format!("no declaration starts with `{unknown}`"));
+                return Err(problem.suggest(unknown, KEYWORDS.iter().copied()));
+            }
+        }
+        reader.finish()
+    }
+
+    fn header_line(&mut self, keyword: Name<'a>, reader: &mut Reader<'a>) -> Checked<()> {
+        let subject = if keyword.text == "second" { "first" } else { keyword.text };
+        if self.header.seen.contains(&subject) {
+            return keyword.span.fail("the story has said this already");
+        }
+        self.header.seen.push(subject);
+        match keyword.text {
+            "title" => self.model.title = self.fixed_text(reader.text()?)?,
+            "author" => self.header.author = self.fixed_text(reader.text()?)?,
+            "start" => self.header.start = Some(reader.expect("in").and_then(|()| reader.name())?),
+            "maximum" => {
+                reader.expect("score")?;
+                self.header.maximum_score = Some(reader.number_in(0, LARGEST_NUMBER)?);
+            }
+            "parser" if reader.eat("two words") || reader.eat("full sentences") => {}
+            "parser" => return Err(reader.expected("`two words` or `full sentences`")),
+            person => {
+                reader.expect("person")?;
+                self.header.first_person = person == "first";
+            }
+        }
+        Ok(())
+    }
+
+    fn declare_one(&mut self, keyword: &str, reader: &mut Reader<'a>) -> Checked<()> {
+        let name = reader.name()?;
+        let symbol = match keyword {
+            "flag" => Symbol::Flag(self.new_flag(name.span)?),
+            "number" => return self.declare_number(name, reader),
+            "variable" => {
+                Symbol::Variable(self.model.add_variable(Thing::NOTHING, true), Kind::Any)
+            }
+            "property" => {
+                self.model.properties.push(Vec::new());
+                Symbol::Property(Thing(numbered(
+                    self.model.properties.len() - 1,
+                    "properties",
+                    name.span,
+                )?))
+            }
+            _ => {
+                self.header.adverbs.push(name);
+                Symbol::Adverb
+            }
+        };
+        self.define(name, symbol)
+    }
+
+    pub fn new_flag(&mut self, span: Span) -> Checked<Flag> {
+        self.model.flags += 1;
+        numbered(self.model.flags - 1, "flags and `once` rules", span).map(Flag)
+    }
+
+    /// `number NAME LEAST to MOST [starts at N]`
+    fn declare_number(&mut self, name: Name<'a>, reader: &mut Reader<'a>) -> Checked<()> {
+        let range = (|| {
+            let least = reader.number_in(-LARGEST_NUMBER, LARGEST_NUMBER)?;
+            reader.expect("to")?;
+            let most = reader.number_in(least, LARGEST_NUMBER)?;
+            let start = if reader.eat("starts at") {
+                reader.number_in(least, most)?
+            } else {
+                0.clamp(least, most)
+            };
+            Ok((least, most, start))
+        })();
+        // It is defined even so, or every use would be a second error.
+        let (least, most, start) = *range.as_ref().unwrap_or(&(-LARGEST_NUMBER, LARGEST_NUMBER, 0));
+        self.model.signed_numbers |= least < 0;
+        let number = self.model.add_number(start as i16);
+        self.define(
+            name,
+            Symbol::Number(number, Range { least: least as i16, most: most as i16 }),
+        )?;
+        range.map(|_| ())
+    }
+
+    /// `timer NAME N turns …`. One with `runs when` starts full, and any other waits for `start`.
+    pub fn declare_timer(&mut self, line: &'a Line) -> Checked<()> {
+        let mut reader = Reader::new(line).after(1);
+        let name = reader.name()?;
+        let most = reader.number_in(1, LARGEST_NUMBER)? as i16;
+        let number = self.model.add_number(if reader.after(1).is_done() { 0 } else { most });
+        self.define(name, Symbol::Timer(number, Range { least: 0, most }))
+    }
+
+    fn declare_trait(&mut self, name: Name<'a>) -> Checked<()> {
+        let number = numbered(self.model.traits.len(), "traits and regions", name.span)?;
+        self.model.traits.push(Vec::new());
+        self.define(name, Symbol::Trait(Trait(number)))
+    }
+
+    /// `state NAME [or OPPOSITE] [for TRAIT] [: THINGS]`
+    fn declare_state(&mut self, reader: &mut Reader<'a>) -> Checked<()> {
+        let (name, index) = (reader.name()?, self.states.len());
+        numbered(index, "states", name.span)?;
+        self.states.push(DeclaredState { needs: None, things: Vec::new(), number: None });
+        self.define(name, Symbol::State(index, true))?;
+        if reader.eat("or") {
+            self.define(reader.name()?, Symbol::State(index, false))?;
+        }
+        if reader.eat("for") {
+            self.states[index].needs = Some(reader.name()?);
+        }
+        if reader.sees(":") { Ok(()) } else { reader.finish() }
+    }
+
+    pub fn declare_choice(&mut self, line: &'a Line, owner: Option<Thing>) -> Checked<()> {
+        let mut reader = Reader::new(line).after(4);
+        let mut values = Vec::new();
+        for value in reader.list(Reader::name)? {
+            numbered(values.len(), "values", value.span)?;
+            let mut siblings =
+                self.choices.iter().filter(|it| owner.is_some() && it.owner == owner);
+            if values.contains(&value.text) || siblings.any(|it| it.values.contains(&value.text)) {
+                return value.span.fail(format!("`{}` is already one of the values", value.text));
+            }
+            values.push(value.text);
+        }
+        let variable = self.model.add_variable(Thing::NOTHING, true);
+        self.choices.push(Choice { owner, variable, values });
+        reader.finish()
+    }
+
+    /// `[replace] routine|reply|condition NAME [PARAMETER] …`
+    fn declare_routine(&mut self, line: &'a Line) -> Checked<()> {
+        let mut reader = Reader::new(line);
+        let replaces = reader.eat("replace");
+        let keyword = reader.name()?;
+        let kind: fn(Callable) -> Symbol = match keyword.text {
+            "routine" => Symbol::Routine,
+            "reply" => Symbol::Reply,
+            "condition" => Symbol::Condition,
+            "action" | "meta" => return Ok(()),
+            _ => {
+                return keyword
+                    .span
+                    .fail("only a routine, reply, condition or action can be replaced");
+            }
+        };
+        let name = reader.name()?;
+        let takes_thing = reader.name().is_ok();
+        // A story's reply always replaces the library's, so that a misspelt one is noticed.
+        if !replaces && (keyword.text != "reply" || self.in_library(name.span)) {
+            let id = self.model.add_routine(name.text, Vec::new());
+            self.definitions.insert(id, line);
+            return self.define(name, kind(Callable { id, takes_thing }));
+        }
+        let same_kind = |(symbol, _): &(Symbol, Span)| match *symbol {
+            Symbol::Routine(it) | Symbol::Reply(it) | Symbol::Condition(it) => {
+                Some(it).filter(|it| kind(*it) == *symbol && self.definitions.contains_key(&it.id))
+            }
+            _ => None,
+        };
+        let Some(stock) = self.library.get(name.text).and_then(same_kind) else {
+            let others = self.library.iter().filter(|it| same_kind(it.1).is_some()).map(|it| *it.0);
+            let problem =
+                name.span.problem(format!("the library has no {} `{}`", keyword.text, name.text));
+            return Err(problem.suggest(name.text, others));
+        };
+        if takes_thing && !stock.takes_thing {
+            return name.span.fail(format!("the library's `{}` is not given a thing", name.text));
+        }
+        match self.definitions.insert(stock.id, line) {
+            Some(earlier) if !self.in_library(earlier.span()) => name.span.fail(format!(
+                "`{}` is already replaced, {}",
+                name.text,
+                self.whereabouts(earlier.span())
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn numbered(index: usize, kind: &str, span: Span) -> Checked<u8> {
+    if index >= COUNT_LIMIT {
+        return span.fail(format!("with the library's, the limit is {COUNT_LIMIT} {kind}"));
+    }
+    Ok(index as u8)
+}

@@ -1,0 +1,120 @@
+//! A story's files, and the one way that anything wrong with them is told.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+/// Past this many, the rest are only counted.
+const MOST_SHOWN: usize = 50;
+
+pub struct File {
+    pub name: String,
+    pub text: String,
+    pub is_library: bool,
+}
+
+/// Bytes of one file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub file: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+pub type Checked<T> = Result<T, Problem>;
+
+/// All that is wrong with a story, ready to print.
+#[derive(Debug)]
+pub struct Mistakes(String);
+
+impl fmt::Display for Mistakes {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Mistakes {}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+
+    pub fn problem(self, message: impl Into<String>) -> Problem {
+        Problem { span: self, message: message.into(), help: None }
+    }
+
+    pub fn fail<T>(self, message: impl Into<String>) -> Checked<T> {
+        Err(self.problem(message))
+    }
+}
+
+impl Problem {
+    pub fn help(self, help: impl Into<String>) -> Problem {
+        Problem { help: Some(help.into()), ..self }
+    }
+
+    /// Offers the nearest of the candidates, if one is near.
+    pub fn suggest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Problem {
+        let most = word.len().div_ceil(3).min(4);
+        let near = candidates.into_iter().filter(|it| it.len().abs_diff(word.len()) <= most);
+        match near.map(|it| (strsim::osa_distance(word, it), it)).min() {
+            Some((distance, nearest)) if (1..=most).contains(&distance) => {
+                self.help(format!("did you mean `{nearest}`?"))
+            }
+            _ => self,
+        }
+    }
+}
+
+impl File {
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.text[..offset].matches('\n').count() + 1
+    }
+}
+
+pub fn errors(files: &[File], problems: Vec<Problem>) -> Mistakes {
+    Mistakes(render_all(files, problems, &Level::ERROR).join("\n\n"))
+}
+
+pub fn warnings(files: &[File], problems: Vec<Problem>) -> Vec<String> {
+    render_all(files, problems, &Level::WARNING)
+}
+
+fn render_all(files: &[File], mut problems: Vec<Problem>, level: &Level) -> Vec<String> {
+    problems.sort();
+    problems.dedup();
+    let mut shown: Vec<String> = problems
+        .iter()
+        .take(MOST_SHOWN)
+        .map(|it| render(&files[it.span.file], it, level))
+        .collect();
+    if problems.len() > MOST_SHOWN {
+        shown.push(format!("and {} more", problems.len() - MOST_SHOWN));
+    }
+    shown
+}
+
+fn render(file: &File, problem: &Problem, level: &Level) -> String {
+    let Span { start, end, .. } = problem.span;
+    let line_start = file.text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let line = file.text[line_start..].lines().next().unwrap_or_default();
+    let marked = start - line_start..(end - line_start).min(line.len());
+    let snippet = Snippet::source(line).path(&file.name).line_start(file.line_of(start));
+    let mut report = level
+        .clone()
+        .primary_title(&problem.message)
+        .element(snippet.annotation(AnnotationKind::Primary.span(marked)));
+    if let Some(help) = &problem.help {
+        report = report.element(Level::HELP.message(help));
+    }
+    let rendered = Renderer::plain().render(&[report]);
+    rendered.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}")
+}

@@ -1,0 +1,361 @@
+//! The steps of a rule or routine. Each function reads the form in its comment.
+
+use super::Compiler;
+use super::declare::LARGEST_NUMBER;
+use super::lexer::Line;
+use super::names::{Callable, Kind, Range, Symbol};
+use super::reader::{Name, Reader};
+use super::rules::Part;
+use super::source::Checked;
+use super::values::{Typed, as_number};
+use crate::model::{
+    Among, Amount, Arithmetic, BlockId, Call, Operand, Step, Test, Thing, Value, Variable,
+};
+
+const KEYWORDS: &[&str] = &[
+    "add", "cancel", "continue", "do", "else", "for", "halt", "if", "let", "lose", "move",
+    "nearby", "now", "pause", "refuse", "remove", "report", "restart", "return", "run", "say",
+    "score", "start", "status", "stop", "subtract", "swap", "try", "win",
+];
+const BRANCH_LIMIT: usize = 100;
+const ANY_AMOUNT: Range = Range { least: 1, most: LARGEST_NUMBER as i16 };
+
+pub fn as_callable(symbol: Symbol) -> Option<Callable> {
+    if let Symbol::Routine(it) | Symbol::Reply(it) = symbol { Some(it) } else { None }
+}
+
+impl<'a> Compiler<'a> {
+    /// A colon, and then one statement on the same line or several under it.
+    pub fn body(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        reader.expect(":")?;
+        let outer = self.context.locals.len();
+        let steps = self.nested(reader.span(), |compiler| {
+            if !reader.is_done() {
+                return compiler
+                    .statement(reader)
+                    .and_then(|steps| reader.finish().map(|()| steps));
+            }
+            match reader.take_children() {
+                [] => Err(reader.expected("something to do, on this line or indented")),
+                lines => Ok(compiler.statements(lines)),
+            }
+        });
+        self.context.locals.truncate(outer);
+        steps
+    }
+
+    pub fn statements(&mut self, lines: &'a [Line]) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for group in lines.chunk_by(|_, next| next.word(0) == "else") {
+            let read =
+                if group.len() == 1 { self.whole_line(&group[0]) } else { self.branches(group) };
+            if steps.last().is_some_and(|last| Step::leave(std::slice::from_ref(last))) {
+                self.books.unreachable.push(group[0].span());
+            }
+            steps.extend(self.note(read).unwrap_or_default());
+        }
+        steps
+    }
+
+    fn whole_line(&mut self, line: &'a Line) -> Checked<Vec<Step>> {
+        let mut reader = Reader::new(line);
+        let steps = self.statement(&mut reader)?;
+        reader.finish().map(|()| steps)
+    }
+
+    /// `if CONDITION:`, then any `else if CONDITION:`, then perhaps `else:`
+    fn branches(&mut self, lines: &'a [Line]) -> Checked<Vec<Step>> {
+        if lines.len() > BRANCH_LIMIT {
+            return lines[BRANCH_LIMIT]
+                .span()
+                .fail(format!("an `if` has at most {BRANCH_LIMIT} branches"));
+        }
+        let mut branches = Vec::new();
+        for (count, line) in (1..).zip(lines) {
+            let mut reader = Reader::new(line).after(usize::from(count > 1));
+            let is_conditional = reader.eat("if");
+            if !is_conditional && (count == 1 || count < lines.len()) {
+                return lines[count].tokens[0].span.fail("this `else` has no `if`");
+            }
+            let test = if is_conditional { self.condition(&mut reader) } else { Ok(Test::ALWAYS) };
+            let branch = test.and_then(|test| Ok((test, self.body(&mut reader)?)));
+            branches.extend(self.note(branch));
+        }
+        Ok(branches
+            .into_iter()
+            .rfold(Vec::new(), |rest, (test, then)| vec![Step::If(test, then, rest)]))
+    }
+
+    fn statement(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        if reader.sees_text() {
+            return self.reply(reader);
+        }
+        let name = reader.name().map_err(|_| reader.expected("something to do"))?;
+        let step = match name.text {
+            "say" => return self.text(reader.text()?),
+            "refuse" => return Ok([self.reply(reader)?, vec![Step::Stop]].concat()),
+            "report" => {
+                let after = Step::relay(Call {
+                    routine: self.stock_routine("after_rules"),
+                    argument: None,
+                });
+                return Ok([
+                    vec![after],
+                    if reader.is_done() { Vec::new() } else { self.reply(reader)? },
+                ]
+                .concat());
+            }
+            "win" | "lose" => {
+                let text = if reader.is_done() { Vec::new() } else { self.reply(reader)? };
+                let ending =
+                    self.stock_routine(if name.text == "win" { "victory" } else { "defeat" });
+                return Ok([text, vec![Step::call(ending), Step::Halt]].concat());
+            }
+            "nearby" => {
+                let owner = self.named_value(Name { text: "it", ..name });
+                let owner = owner
+                    .map_err(|_| name.span.problem("`nearby` belongs under a room or thing"))?;
+                let is_near = match owner.kind {
+                    Kind::Room => Test::Same(Variable::HERE.into(), owner.operand()?),
+                    _ => Test::Visible(owner.operand()?),
+                };
+                Step::when(is_near, self.reply(reader)?)
+            }
+            "if" => Step::when(self.condition(reader)?, self.body(reader)?),
+            "else" => return name.span.fail("this `else` has no `if`"),
+            "for" => return self.each(reader),
+            "let" => {
+                let local = reader.name()?;
+                reader.expect("be")?;
+                let value = self.value(reader)?;
+                Step::Assign(self.new_local(local.text, value.kind), value.value)
+            }
+            "now" => return self.now(reader),
+            "move" => {
+                let thing = self.thing(reader)?.operand()?;
+                reader.expect("to")?;
+                let place = self.holder(reader)?.value;
+                return Ok(self.moving(thing, place));
+            }
+            "remove" => {
+                let thing = self.thing(reader)?.operand()?;
+                return Ok(self.moving(thing, Thing::NOTHING.into()));
+            }
+            "swap" => {
+                let one = self.thing(reader)?.operand()?;
+                reader.expect("with")?;
+                Step::Swap(one, self.thing(reader)?.value)
+            }
+            "add" | "subtract" | "score" => return self.arithmetic(name, reader),
+            "start" | "cancel" if !reader.is_done() => {
+                let as_timer = |it| {
+                    if let Symbol::Timer(timer, range) = it { Some((timer, range)) } else { None }
+                };
+                let (timer, range) = self.find(reader.name()?, "a timer", as_timer)?;
+                let turns = if name.text == "start" { range.most } else { 0 };
+                Step::Calculate(timer, Arithmetic::Set, Amount::Constant(turns))
+            }
+            "do" => return self.redirect(name, reader),
+            "try" => return self.attempt(reader),
+            "run" => Step::Call(self.call(reader.name()?, reader)?),
+            "status" => {
+                return Ok([
+                    vec![Step::BeginStatus],
+                    self.text(reader.text()?)?,
+                    vec![Step::EndPanel],
+                ]
+                .concat());
+            }
+            "continue" if !matches!(self.context.part, Part::Instead | Part::Order) => {
+                return name
+                    .span
+                    .fail("`continue` belongs in an `instead` rule; elsewhere use `return`");
+            }
+            "continue" | "return" => Step::Return,
+            "stop" => Step::Stop,
+            "halt" => Step::Halt,
+            "pause" => Step::Pause,
+            "restart" => Step::Restart,
+            "perform" if self.in_library(name.span) => {
+                Step::when(Test::PerformStops(Variable::VERB), vec![Step::Stop])
+            }
+            _ if self.lookup(name, as_callable).is_none() => {
+                return Err(self.not_found(name, "a statement or routine", KEYWORDS, |it| {
+                    as_callable(it).is_some()
+                }));
+            }
+            _ => Step::relay(self.call(name, reader)?),
+        };
+        Ok(vec![step])
+    }
+
+    /// A line of text, or a reply by name.
+    fn reply(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        if reader.sees_text() {
+            return self.line_of_text(reader.text()?);
+        }
+        let name = reader.name().map_err(|_| reader.expected("text in quotes, or a reply"))?;
+        Ok(vec![Step::Call(self.call(name, reader)?)])
+    }
+
+    /// `ROUTINE [THING]`
+    pub fn call(&mut self, name: Name, reader: &mut Reader) -> Checked<Call> {
+        let Callable { id, takes_thing } = self.find(name, "a routine", as_callable)?;
+        let argument = if takes_thing { Some(self.value(reader)?.value) } else { None };
+        Ok(Call { routine: id, argument })
+    }
+
+    /// `for each|one (thing | TRAIT | exit) [called NAME] [in X | carried by X] [when CONDITION]:`
+    fn each(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        let only_one = reader.eat("one");
+        if !only_one {
+            reader.expect("each")?;
+        }
+        let what = reader.name()?;
+        let local = if reader.eat("called") { reader.name()?.text } else { "it" };
+        let among = if what.text == "exit" {
+            Among::Exits(Variable::HERE.into())
+        } else if reader.eat("in") || reader.eat("on") || reader.eat("carried by") {
+            Among::Contents(self.holder(reader)?.value)
+        } else if reader.eat("carried") {
+            Among::Contents(self.model.player.into())
+        } else {
+            Among::Everything
+        };
+        let kind = if what.text == "exit" { Kind::Direction } else { Kind::Thing };
+        let variable = self.new_local(local, kind);
+        let read = (|| {
+            let mut tests = Vec::new();
+            if !matches!(what.text, "thing" | "exit") {
+                let it = Typed { value: variable.into(), kind, span: what.span };
+                tests.push(self.described(&it, self.find_predicate(what)?, what)?);
+            }
+            tests.push(self.optional_when(reader)?);
+            Ok((Test::All(tests), self.body(reader)?))
+        })();
+        self.context.locals.pop();
+        let (test, mut body) = read?;
+        let block = BlockId(variable.0);
+        body.extend(only_one.then_some(Step::Leave(block)));
+        Ok(vec![Step::Block(
+            block,
+            vec![Step::Each(variable, among, vec![Step::when(test, body)])],
+        )])
+    }
+
+    /// `now [not] FLAG`, `now NUMBER is AMOUNT`, `now VARIABLE is VALUE` or `now THING is [not] STATE`
+    fn now(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        let negated = reader.eat("not");
+        let mut after = *reader;
+        let name = after.name()?;
+        if negated || !after.sees("is") && !after.sees("of") {
+            *reader = after;
+            let flag = self.find(name, "a flag", |it| {
+                if let Symbol::Flag(flag) = it { Some(flag) } else { None }
+            })?;
+            return Ok(vec![Step::SetFlag(flag, !negated)]);
+        }
+        match self.lookup(name, Some).filter(|_| !self.is_local(name)) {
+            Some(Symbol::Number(number, range) | Symbol::Timer(number, range)) => {
+                *reader = after.after(1);
+                let amount = self.amount(reader, range)?;
+                Ok(self.calculate((number, range), Arithmetic::Set, amount))
+            }
+            Some(Symbol::Choice(choice)) => {
+                *reader = after.after(1);
+                let (variable, value) = self.choice_value(choice, reader.name()?)?;
+                Ok(vec![Step::Assign(variable, value.into())])
+            }
+            _ => {
+                let subject = self.value(reader)?;
+                reader.expect("is")?;
+                self.now_is(subject, reader)
+            }
+        }
+    }
+
+    fn now_is(&mut self, subject: Typed, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        let negated = reader.eat("not");
+        let mut after = *reader;
+        let name = after.name()?;
+        if matches!(name.text, "in" | "on" | "carried")
+            && !after.is_done()
+            && !after.sees("of")
+            && subject.kind != Kind::Direction
+        {
+            return Err(name
+                .span
+                .problem("`now` does not move things")
+                .help("write: move THING to PLACE"));
+        }
+        let as_state =
+            |it| if let Symbol::State(state, holds) = it { Some((state, holds)) } else { None };
+        if let Some((variable, value)) =
+            subject.constant().and_then(|it| self.owned_value(it, name)).filter(|_| !negated)
+        {
+            *reader = after;
+            return Ok(vec![Step::Assign(variable, value.into())]);
+        }
+        if let Some((state, holds)) = self.lookup(name, as_state) {
+            *reader = after;
+            subject.constant().map_or(Ok(()), |thing| self.check_state(thing, state, name.span))?;
+            let set = |number| Step::SetState(subject.value.clone(), number, holds != negated);
+            return Ok(self.states[state].number.map(set).into_iter().collect());
+        }
+        match subject.operand() {
+            Ok(Operand::Variable(variable)) if !negated && variable != Variable::HERE => {
+                // The library turns words into actions and directions.
+                let kind = if self.in_library(name.span) { Kind::Any } else { subject.kind };
+                let value = self.value(reader)?.of_kind(&[kind])?;
+                if kind == Kind::Action {
+                    return Err(subject.span.problem("the action cannot be set").help("use `do`"));
+                }
+                Ok(vec![Step::Assign(variable, value.value)])
+            }
+            _ => {
+                let owned = self
+                    .choices
+                    .iter()
+                    .filter(|it| it.owner.is_some() && it.owner == subject.constant());
+                let values: Vec<&str> = owned.flat_map(|it| it.values.clone()).collect();
+                Err(self.not_found(name, "a state that this can be in", &values, |it| {
+                    as_state(it).is_some()
+                }))
+            }
+        }
+    }
+
+    /// `add AMOUNT to NUMBER`, `subtract AMOUNT from NUMBER` or `score N`
+    fn arithmetic(&mut self, keyword: Name, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        let amount = self.amount(reader, ANY_AMOUNT)?;
+        let (how, link) = if keyword.text == "subtract" {
+            (Arithmetic::Subtract, "from")
+        } else {
+            (Arithmetic::Add, "to")
+        };
+        let target = if keyword.text == "score" {
+            self.found.points = (self.found.points + i32::from(amount.1.most)).min(LARGEST_NUMBER);
+            as_number(self.stock("score")).expect("the library keeps the score in a number")
+        } else {
+            reader.expect(link)?;
+            self.find(reader.name()?, "a number", as_number)?
+        };
+        Ok(self.calculate(target, how, amount))
+    }
+
+    pub fn maximum_score(&self) -> i32 {
+        self.header.maximum_score.unwrap_or(self.known.points)
+    }
+
+    /// What is moved is no longer worn.
+    fn moving(&self, thing: Operand, place: Value) -> Vec<Step> {
+        let mut steps = vec![Step::Move(thing, place)];
+        if let Symbol::State(worn, _) = self.stock("worn")
+            && let Some(state) = self.states[worn].number
+            && !matches!(thing, Operand::Thing(thing) if !self.has(thing, "wearable"))
+        {
+            steps.push(Step::SetState(thing.into(), state, false));
+        }
+        steps
+    }
+}

@@ -1,0 +1,180 @@
+//! Quoted text, and what stands in square brackets within it.
+
+use super::Compiler;
+use super::lexer::{self, is_quote};
+use super::names::Kind;
+use super::reader::{Name, Reader};
+use super::source::{Checked, Span};
+use super::values::as_number;
+use crate::characters::{can_show, plain};
+use crate::model::{Step, Test};
+
+enum Piece {
+    Literal(String),
+    Brackets(Span),
+}
+
+/// An `[if]` that is not yet ended, and the steps that came before it.
+struct Open {
+    span: Span,
+    before: Vec<Step>,
+    test: Test,
+    then: Option<Vec<Step>>,
+}
+
+impl<'a> Compiler<'a> {
+    /// Text that is the same all through the game, such as a name.
+    pub fn fixed_text(&self, span: Span) -> Checked<String> {
+        let literal = |piece| match piece {
+            Piece::Literal(text) => Ok(text),
+            Piece::Brackets(span) => span.fail("this text cannot change in play"),
+        };
+        Ok(self.pieces(span)?.into_iter().map(literal).collect::<Checked<String>>()?.trim().into())
+    }
+
+    pub fn line_of_text(&mut self, span: Span) -> Checked<Vec<Step>> {
+        let mut steps = self.text(span)?;
+        push_text(&mut steps, "\n");
+        Ok(steps)
+    }
+
+    pub fn text(&mut self, span: Span) -> Checked<Vec<Step>> {
+        let mut steps = Vec::new();
+        let mut open: Vec<Open> = Vec::new();
+        for piece in self.pieces(span)? {
+            let span = match piece {
+                Piece::Literal(text) => {
+                    push_text(&mut steps, &text);
+                    continue;
+                }
+                Piece::Brackets(span) => span,
+            };
+            let tokens = lexer::tokens(&self.files[span.file].text, span)?;
+            if tokens.is_empty() {
+                return span.fail("these brackets are empty");
+            }
+            let mut reader = Reader::over(&tokens);
+            if reader.eat("if") {
+                if open.len() == 20 {
+                    return span.fail("this nests past the limit of 20");
+                }
+                let test = self.condition(&mut reader)?;
+                open.push(Open { span, before: std::mem::take(&mut steps), test, then: None });
+            } else if reader.eat("else") {
+                let Some(Open { then: then @ None, .. }) = open.last_mut() else {
+                    return span.fail("this `[else]` has no `[if]`");
+                };
+                *then = Some(std::mem::take(&mut steps));
+            } else if reader.eat("end") {
+                let Some(Open { before, test, then, .. }) = open.pop() else {
+                    return span.fail("this `[end]` has no `[if]`");
+                };
+                let last = std::mem::replace(&mut steps, before);
+                steps.push(match then {
+                    Some(then) => Step::If(test, then, last),
+                    None => Step::when(test, last),
+                });
+            } else {
+                match self.substitution(&mut reader)? {
+                    Step::Say(text) => push_text(&mut steps, &text),
+                    step => steps.push(step),
+                }
+            }
+            reader.finish()?;
+        }
+        open.pop().map_or(Ok(steps), |open| open.span.fail("this `[if]` has no `[end]`"))
+    }
+
+    /// `[NUMBER]`, `[THING]`, `[ROUTINE]`, `[ROUTINE THING]`, or one of a few words.
+    fn substitution(&mut self, reader: &mut Reader) -> Checked<Step> {
+        let mut after = *reader;
+        let name = after.name()?;
+        let fixed = match name.text {
+            _ if !after.is_done()
+                || self.is_local(name)
+                || self.story.contains_key(name.text) && !self.in_library(name.span) =>
+            {
+                None
+            }
+            "line" => Some(Step::say("\n")),
+            "title" => Some(Step::say(&self.model.title)),
+            "author" => Some(Step::say(&self.header.author)),
+            "maximum_score" => Some(Step::Say(self.maximum_score().to_string())),
+            "word" => Some(Step::Echo),
+            _ => None,
+        };
+        let number = self.lookup(name, as_number).filter(|_| self.try_value(name).is_none());
+        if let Some(step) = fixed.or(number.map(|(number, _)| Step::SayNumber(number))) {
+            *reader = after;
+            return Ok(step);
+        }
+        if after.is_done() && self.lookup(name, super::statements::as_callable).is_none()
+            || self.try_value(name).is_some() && after.is_done()
+        {
+            let value = self.value(reader)?.of_kind(&[Kind::Thing, Kind::Room, Kind::Direction])?;
+            return Ok(Step::SayName(value.operand()?));
+        }
+        // `[The lamp]` calls `capital_the`, where there is one.
+        let capital = format!("capital_{}", if name.text == "an" { "a" } else { name.text });
+        let capital = Name { text: &capital, ..name };
+        let is_capital = self.source(name.span).starts_with(char::is_uppercase);
+        let name = if is_capital && self.lookup(capital, Some).is_some() {
+            capital
+        } else {
+            Name { text: if name.text == "an" { "a" } else { name.text }, ..name }
+        };
+        *reader = after;
+        self.call(name, reader).map(Step::Call)
+    }
+
+    /// `[you|I]` is settled here, by the story's person.
+    fn pieces(&self, span: Span) -> Checked<Vec<Piece>> {
+        let part = |start: usize, end: usize| Span { start, end, ..span };
+        let mut pieces = Vec::new();
+        let mut at = span.start;
+        while let Some(offset) = self.source(part(at, span.end)).find('[') {
+            pieces.push(Piece::Literal(self.literal(part(at, at + offset))?));
+            let start = at + offset + 1;
+            let Some(length) = self.source(part(start, span.end)).find(']') else {
+                return part(start - 1, start).fail("this bracket is never closed");
+            };
+            at = start + length + 1;
+            pieces.push(match self.source(part(start, at)).find('|') {
+                Some(bar) if self.header.first_person => {
+                    Piece::Literal(self.literal(part(start + bar + 1, at - 1))?)
+                }
+                Some(bar) => Piece::Literal(self.literal(part(start, start + bar))?),
+                None => Piece::Brackets(part(start, at - 1)),
+            });
+        }
+        pieces.push(Piece::Literal(self.literal(part(at, span.end))?));
+        Ok(pieces)
+    }
+
+    /// A line break and the space round it is one space.
+    fn literal(&self, span: Span) -> Checked<String> {
+        let source = self.source(span);
+        for (offset, character) in source.char_indices() {
+            let end = offset + character.len_utf8();
+            let escapes = character == '\\' && source[end..].starts_with(is_quote);
+            if !escapes && (!can_show(character) || character == ']') {
+                let span = Span { start: span.start + offset, end: span.start + end, ..span };
+                return span.fail(format!("these machines cannot show {character:?}"));
+            }
+        }
+        let mut lines: Vec<&str> = source.split('\n').collect();
+        for index in 1..lines.len() {
+            lines[index - 1] = lines[index - 1].trim_end();
+            lines[index] = lines[index].trim_start();
+        }
+        Ok(plain(&lines.join(" ").replace('\\', "")))
+    }
+}
+
+fn push_text(steps: &mut Vec<Step>, text: &str) {
+    match steps.last_mut() {
+        Some(Step::Say(last)) => *last += text,
+        _ if text.is_empty() => {}
+        _ => steps.push(Step::say(text)),
+    }
+}

@@ -1,0 +1,181 @@
+//! Values: things, rooms and directions, and numbers.
+
+use super::Compiler;
+use super::names::{Kind, Range, Symbol};
+use super::reader::{Name, Reader};
+use super::source::{Checked, Span};
+use super::things::as_property;
+use crate::model::{Amount, Arithmetic, Number, Operand, Step, Test, Thing, Value, Variable};
+
+const DEPTH_LIMIT: usize = 60;
+
+#[derive(Clone)]
+pub struct Typed {
+    pub value: Value,
+    pub kind: Kind,
+    pub span: Span,
+}
+
+impl Typed {
+    pub fn constant(&self) -> Option<Thing> {
+        if let Value::Operand(Operand::Thing(thing)) = self.value { Some(thing) } else { None }
+    }
+
+    pub fn operand(&self) -> Checked<Operand> {
+        let Value::Operand(operand) = self.value else {
+            let problem = self.span.problem("only a plain name can stand here");
+            return Err(problem.help("give this a name first, with `let`"));
+        };
+        Ok(operand)
+    }
+
+    pub fn of_kind(self, kinds: &[Kind]) -> Checked<Typed> {
+        if self.kind == Kind::Any || kinds.contains(&Kind::Any) || kinds.contains(&self.kind) {
+            return Ok(self);
+        }
+        let wanted: Vec<_> = kinds.iter().map(|kind| kind.describe()).collect();
+        self.span.fail(format!(
+            "this is {}, but {} is needed",
+            self.kind.describe(),
+            wanted.join(" or ")
+        ))
+    }
+}
+
+pub fn as_number(symbol: Symbol) -> Option<(Number, Range)> {
+    match symbol {
+        Symbol::Number(number, range) | Symbol::Timer(number, range) => Some((number, range)),
+        _ => None,
+    }
+}
+
+fn as_value(symbol: Symbol) -> Option<(Value, Kind)> {
+    match symbol {
+        Symbol::Constant(thing, kind) => Some((thing.into(), kind)),
+        Symbol::Variable(variable, kind) => Some((variable.into(), kind)),
+        _ => None,
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// Reads something that can hold more of itself.
+    pub fn nested<T>(
+        &mut self,
+        span: Span,
+        read: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        if self.context.depth == DEPTH_LIMIT {
+            return span.fail(format!("this nests past the limit of {DEPTH_LIMIT}"));
+        }
+        self.context.depth += 1;
+        let result = read(self);
+        self.context.depth -= 1;
+        result
+    }
+
+    /// `NAME`, `nothing`, `place of VALUE`, `PROPERTY of VALUE` or `exit DIRECTION of VALUE`
+    pub fn value(&mut self, reader: &mut Reader) -> Checked<Typed> {
+        let name = reader.name().map_err(|_| reader.expected("a thing"))?;
+        let property = if name.text == "exit" && reader.after(1).sees("of") {
+            Some(self.named_value(reader.name()?)?.of_kind(&[Kind::Direction])?.operand()?)
+        } else if !reader.sees("of") {
+            return self.named_value(name);
+        } else if name.text == "place" {
+            None
+        } else {
+            Some(self.find(name, "a property", as_property)?.into())
+        };
+        reader.skip();
+        let owner = self.nested(name.span, |compiler| compiler.value(reader))?;
+        let value = match property {
+            Some(property) => Value::Property(Box::new(owner.value), property),
+            None => Value::Parent(owner.of_kind(&[Kind::Thing])?.operand()?),
+        };
+        Ok(Typed { value, kind: Kind::Any, span: reader.since(name.span) })
+    }
+
+    pub fn thing(&mut self, reader: &mut Reader) -> Checked<Typed> {
+        self.value(reader)?.of_kind(&[Kind::Thing])
+    }
+
+    pub fn holder(&mut self, reader: &mut Reader) -> Checked<Typed> {
+        self.value(reader)?.of_kind(&[Kind::Thing, Kind::Room])
+    }
+
+    pub fn named_value(&self, name: Name) -> Checked<Typed> {
+        let (value, kind) = match self.try_value(name) {
+            Some(found) => found,
+            None if name.text == "it" => {
+                return name.span.fail("there is nothing here for `it` to mean");
+            }
+            None => {
+                let locals: Vec<&str> = self.context.locals.iter().map(|it| it.0).collect();
+                return Err(
+                    self.not_found(name, "a thing or room", &locals, |it| as_value(it).is_some())
+                );
+            }
+        };
+        Ok(Typed { value, kind, span: name.span })
+    }
+
+    pub fn try_value(&self, name: Name) -> Option<(Value, Kind)> {
+        if let Some(&(_, variable, kind)) = self.context.locals.iter().rfind(|it| it.0 == name.text)
+        {
+            return Some((variable.into(), kind));
+        }
+        match name.text {
+            "nothing" | "nowhere" => Some((Thing::NOTHING.into(), Kind::Any)),
+            "it" => self.context.owner.map(|owner| (owner.into(), self.things[&owner].kind)),
+            _ => self.lookup(name, as_value),
+        }
+    }
+
+    pub fn is_local(&self, name: Name) -> bool {
+        self.context.locals.iter().any(|it| it.0 == name.text)
+    }
+
+    pub fn new_local(&mut self, name: &'a str, kind: Kind) -> Variable {
+        let variable = self.model.add_variable(Thing::NOTHING, false);
+        self.context.locals.push((name, variable, kind));
+        variable
+    }
+
+    /// A figure within the range, or another number. Also gives what it can be.
+    pub fn amount(&self, reader: &mut Reader, range: Range) -> Checked<(Amount, Range)> {
+        if reader.sees_number() {
+            let figure = reader.number_in(range.least.into(), range.most.into())? as i16;
+            return Ok((Amount::Constant(figure), Range { least: figure, most: figure }));
+        }
+        let name = reader.name().map_err(|_| reader.expected("a number"))?;
+        let (number, range) = self.find(name, "a number", as_number)?;
+        Ok((Amount::Number(number), range))
+    }
+
+    /// Changes a number, which stops at the ends of its range.
+    pub fn calculate(
+        &mut self,
+        target: (Number, Range),
+        how: Arithmetic,
+        by: (Amount, Range),
+    ) -> Vec<Step> {
+        let ((number, range), (amount, by)) = (target, by);
+        let (least, most) = match how {
+            Arithmetic::Add => (range.least + by.least, range.most + by.most),
+            Arithmetic::Subtract => (range.least - by.most, range.most - by.least),
+            _ => (by.least, by.most),
+        };
+        let set = |value| vec![Step::Calculate(number, Arithmetic::Set, Amount::Constant(value))];
+        let at_most = |value| Test::AtMost(number, Amount::Constant(value));
+        let mut steps = vec![Step::Calculate(number, how, amount)];
+        if let (Arithmetic::Subtract, Amount::Constant(amount)) = (how, amount) {
+            return vec![Step::If(at_most(range.least + amount), set(range.least), steps)];
+        }
+        self.model.signed_numbers |= least < 0;
+        steps
+            .extend((most > range.most).then(|| Step::when(!at_most(range.most), set(range.most))));
+        steps.extend(
+            (least < range.least).then(|| Step::when(at_most(range.least), set(range.least))),
+        );
+        steps
+    }
+}

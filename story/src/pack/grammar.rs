@@ -1,0 +1,81 @@
+//! The sentence parser's tables. The engine's `grammar` module describes the format.
+
+use anyhow::{Result, ensure};
+use rushlight_engine::format::{FIRST_THING_SLOT, SLOT_IS_SECOND, SLOT_TAKES_MANY, TOPIC_SLOT};
+use rushlight_engine::{Grammar, Role};
+
+use super::program::Program;
+use super::state::Layout;
+use super::{Memory, Part};
+use crate::model::{Model, Slot, Token};
+
+#[derive(Clone, Debug, Default)]
+pub struct Tables {
+    pub sentences: bool,
+    numbers: Grammar<'static>,
+    topic_words: Vec<Role>,
+    slot_flags: Vec<u8>,
+    slot_filters: Vec<u8>,
+}
+
+impl Tables {
+    pub fn for_engine(&self) -> Grammar<'_> {
+        let Tables { topic_words, slot_flags, slot_filters, .. } = self;
+        Grammar { topic_words, slot_flags, slot_filters, ..self.numbers }
+    }
+}
+
+pub fn pack(
+    model: &Model,
+    program: &Program,
+    state: &Layout,
+    memory: &mut Memory,
+) -> Result<Tables> {
+    let Some(grammar) = &model.grammar else { return Ok(Tables::default()) };
+    let first_slot = usize::from(grammar.first_adverb.0);
+    let first_action = first_slot + usize::from(FIRST_THING_SLOT) + grammar.slots.len();
+    let count = first_action + model.performed.len();
+    ensure!(count <= 256, "the grammar has {count} words, slots and actions; the limit is 256");
+    let (first_slot, first_action) = (first_slot as u8, first_action as u8);
+
+    let lines = memory.cursor();
+    let mut topic_words = Vec::new();
+    for (tokens, action) in &grammar.lines {
+        let code = |token: &Token| match *token {
+            Token::Word(role) => role.0,
+            Token::Slot(slot) => first_slot + slot,
+        };
+        let codes: Vec<u8> = tokens.iter().map(code).chain([first_action + (action - 1)]).collect();
+        memory.place(Part::Words, &codes);
+        if let [.., Token::Word(role), Token::Slot(TOPIC_SLOT)] = tokens[..]
+            && role != Role::QUOTE
+            && !topic_words.contains(&role)
+        {
+            topic_words.push(role);
+        }
+    }
+    let lines_end = memory.cursor();
+    let names = grammar.thing_names.iter().flat_map(|names| names.iter().copied().chain([0]));
+    let flags = |slot: &Slot| {
+        u8::from(slot.takes_many) * SLOT_TAKES_MANY + u8::from(slot.is_second) * SLOT_IS_SECOND
+    };
+    Ok(Tables {
+        sentences: true,
+        numbers: Grammar {
+            lines,
+            lines_end,
+            last_verb: grammar.last_verb,
+            first_adverb: grammar.first_adverb,
+            first_slot,
+            first_action,
+            first_meta: grammar.first_meta,
+            thing_names: memory.place(Part::Words, &names.collect::<Vec<_>>()),
+            first_plural: grammar.first_plural,
+            it: state.variable(grammar.it),
+            ..Grammar::default()
+        },
+        topic_words,
+        slot_flags: grammar.slots.iter().map(flags).collect(),
+        slot_filters: grammar.slots.iter().map(|slot| program.number(slot.filter)).collect(),
+    })
+}

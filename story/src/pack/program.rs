@@ -1,0 +1,151 @@
+//! A game's routines as instructions, with their numbers, their messages and their call depth.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
+use rushlight_engine::Op;
+use rushlight_engine::format::CALL_LIMIT;
+
+use super::emit::emit;
+use super::state::Layout;
+use crate::model::{Model, RoutineId};
+use crate::usage::Usage;
+
+const ROUTINE_LIMIT: usize = 256;
+const MESSAGE_LIMIT: usize = 60_000;
+
+/// In the order of the engine's table of ops. A negated test with no operand is given a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mode {
+    Plain,
+    Constant,
+    Variable,
+    NegatedVariable,
+    NegatedConstant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Form {
+    pub mode: Mode,
+    pub op: Op,
+}
+
+impl Form {
+    pub fn has_operand(self) -> bool {
+        self.mode != Mode::Plain
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Label(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instruction {
+    Label(Label),
+    Jump(Op, Label),
+    /// An operand above 255 needs a `High` before it.
+    Do(Form, u16),
+}
+
+pub struct Code {
+    pub name: String,
+    pub instructions: Vec<Instruction>,
+}
+
+#[derive(Default)]
+pub struct Program {
+    /// The first is only a `Halt`.
+    pub routines: Vec<Code>,
+    /// For each routine number, its place in `routines`.
+    pub numbered: Vec<usize>,
+    /// The number of the routine that `Perform` would call for 0.
+    pub first_performed: u8,
+    pub messages: Vec<String>,
+    pub call_depth: usize,
+    order: Vec<RoutineId>,
+}
+
+/// Each message's number for now, and how often it is used.
+pub type Messages = BTreeMap<String, (u16, usize)>;
+
+impl Program {
+    pub fn number(&self, routine: RoutineId) -> u8 {
+        self.order.iter().position(|&id| id == routine).expect("every routine in use is numbered")
+            as u8
+    }
+}
+
+pub fn compile(model: &Model, layout: &Layout) -> Result<Program> {
+    let usage = Usage::of(model);
+    let mut order = [&model.hooks[..], &model.performed].concat();
+    let mut others: Vec<RoutineId> =
+        usage.calls.keys().copied().filter(|it| !order.contains(it)).collect();
+    // The most called come together, where one fold can cover them.
+    others.sort_by_key(|id| usage.calls[id].wrapping_add(1));
+    order.extend(others);
+    let count = order.len();
+    ensure!(
+        count <= ROUTINE_LIMIT,
+        "the game needs {count} routines; the limit is {ROUTINE_LIMIT}"
+    );
+
+    let mut program =
+        Program { order, first_performed: model.hooks.len() as u8 - 1, ..Program::default() };
+    let halt = Instruction::Do(Form { mode: Mode::Plain, op: Op::Halt }, 0);
+    let mut routines = vec![Code { name: "halt".into(), instructions: vec![halt] }];
+    let mut messages = Messages::new();
+    let mut places = BTreeMap::new();
+    let mut numbered = Vec::new();
+    for id in &program.order {
+        numbered.push(*places.entry(id).or_insert_with(|| {
+            let code = emit(model, layout, &program, &mut messages, &model.routines[id.0]);
+            let twin = routines.iter().position(|other| other.instructions == code.instructions);
+            twin.unwrap_or_else(|| {
+                routines.push(code);
+                routines.len() - 1
+            })
+        }));
+    }
+    let count = messages.len();
+    ensure!(count <= MESSAGE_LIMIT, "the game has {count} texts; the limit is {MESSAGE_LIMIT}");
+    program.messages = number_by_use(messages, &mut routines);
+    program.call_depth = call_depth(model, &program.order, 0, &mut BTreeMap::new())?;
+    Ok(Program { routines, numbered, ..program })
+}
+
+fn call_depth(
+    model: &Model,
+    called: &[RoutineId],
+    above: usize,
+    known: &mut BTreeMap<RoutineId, usize>,
+) -> Result<usize> {
+    let mut deepest = 0;
+    for id in called {
+        let routine = &model.routines[id.0];
+        if above < CALL_LIMIT && !known.contains_key(id) {
+            let used = Usage::of_steps(&routine.steps);
+            let performed = model.performed.iter().filter(|_| used.performs);
+            let callees: Vec<RoutineId> = used.calls.keys().chain(performed).copied().collect();
+            let below = call_depth(model, &callees, above + 1, known)?;
+            known.insert(*id, below + 1);
+        }
+        match known.get(id) {
+            Some(&depth) if above + depth <= CALL_LIMIT => deepest = deepest.max(depth),
+            _ => bail!("calls through {} nest past the limit of {CALL_LIMIT} deep", routine.name),
+        }
+    }
+    Ok(deepest)
+}
+
+/// Gives the most used messages the lowest numbers, which have the shortest codes.
+fn number_by_use(messages: Messages, routines: &mut [Code]) -> Vec<String> {
+    let mut messages: Vec<_> = messages.into_iter().collect();
+    messages.sort_by_key(|&(_, (number, uses))| (std::cmp::Reverse(uses), number));
+    let renumbered: BTreeMap<u16, u16> = messages.iter().map(|(_, it)| it.0).zip(0..).collect();
+    for instruction in routines.iter_mut().flat_map(|code| &mut code.instructions) {
+        if let Instruction::Do(Form { op: Op::Say, .. }, number) = instruction {
+            *number = renumbered[number];
+        }
+    }
+    messages.into_iter().map(|(text, _)| text).collect()
+}
