@@ -1,5 +1,6 @@
 //! Shapes that only the back ends care about: long switches, words, pointers and many arguments.
 
+use crate::common::PORT;
 use crate::{assert_native, compile, interpret, optimised};
 use fastrand::Rng;
 use rushlight_cross::optimise::Pass;
@@ -50,6 +51,20 @@ fn interpreter_loop(random: &mut Rng) -> String {
              fn run(&mut self) {{ loop {{ self.step(); self.port.word(self.total); self.step(); }} }}
          }}"
     )
+}
+
+/// A sum may equal the address of a device, so it must not be read from.
+#[test]
+fn adding_reads_no_memory() {
+    let text = "struct Program<P> { port: P }
+        impl<P: Port> Program<P> { fn run(&mut self) { for _ in 0..2u8 {
+            let word = self.port.input_word();
+            let byte = self.port.input();
+            self.port.word(word + u16::from(byte));
+        } } }";
+    let program = optimised(&compile(text, &[]).unwrap(), &Pass::ALL);
+    let [low, high] = PORT.to_le_bytes();
+    assert_native(&program, &[low, high, 0, 1, 2, 3], &[low, high, 4, 2], "a sum");
 }
 
 #[test]

@@ -4,8 +4,9 @@ use super::Lowering;
 use crate::ir::{Arm, Comparison, Expression, Operator, Statement};
 use crate::native::graph::{BlockId, Byte, Exit};
 
-/// A table's entries are bytes, and must reach past it and past a long jump for each entry.
-const LONGEST_TABLE: usize = 63;
+/// A table's entries are bytes. At 64 they could not reach past it and a long jump for each, and
+/// well before that most arms are out of their reach.
+const LONGEST_TABLE: usize = 40;
 const COMPARISON_BYTES: usize = 4;
 /// The call, and a share of the routine that it calls.
 const TABLE_OVERHEAD: usize = 8;
@@ -57,9 +58,13 @@ impl Lowering<'_> {
             self.dispatch(value, others);
         };
         let but_last = &runs[..runs.len() - 1];
+        let has_table_before_last = (1..=2).any(|dropped| {
+            let rest = &runs[..runs.len() - dropped];
+            rest.len() > 1 && (suits_table(rest) || suits_table(&rest[1..]))
+        });
         if suits_table(runs) {
             self.table(value, runs);
-        } else if suits_table(but_last) || runs.len() > 2 && suits_table(&but_last[1..]) {
+        } else if has_table_before_last {
             peel(Comparison::GreaterOrEqual, last.first, last.block, but_last);
         } else if second.first == second.last
             && runs.get(2).is_some_and(|third| third.block == first.block)

@@ -375,6 +375,7 @@ fn point(out: &mut Emitter, place: &Place) -> bool {
 }
 
 /// Adds a byte to what `start` puts in HL, and says whether A now holds the byte at that address.
+/// It is not for other sums, because reading from just any address could disturb a device.
 fn add_byte(out: &mut Emitter, byte: &Byte, start: &dyn Fn(&mut Emitter)) -> bool {
     let is_inline = out.pace == Pace::Hot || !out.is_free(Register::A.bit()) && !out.is_at(byte, A);
     let source = byte.as_part().map(|part| out.locate(part));
@@ -457,22 +458,6 @@ fn binary_word(out: &mut Emitter, operator: Operator, left: &Word, right: [Part;
         && commutes(operator)
     {
         return binary_word(out, operator, &Word::Parts(right), parts);
-    }
-    if operator == Operator::Add && parts_number(right).is_none_or(|number| number > 4) {
-        let byte_and_word = match (left.as_byte(), right) {
-            (Some(byte), _) => Some((byte, Word::Parts(right))),
-            (None, [low, ZERO]) if parts_number(right).is_none() => {
-                Some((Byte::Part(low), left.clone()))
-            }
-            _ => None,
-        };
-        let is_in_hl = |byte: &Byte| HL.home().iter().any(|&half| out.is_at(byte, half));
-        if let Some((byte, word)) = byte_and_word
-            && (word.as_parts().is_some() || !is_in_hl(&byte))
-        {
-            add_byte(out, &byte, &|out| Z80.set_word(out, HL.home(), &word));
-            return;
-        }
     }
     Z80.set_word(out, HL.home(), left);
     if change_pair(out, HL, operator, None, right) {
