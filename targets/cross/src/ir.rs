@@ -58,6 +58,8 @@ pub struct Function {
     pub result: Option<Width>,
     /// `None` for a driver, which is written in assembly.
     pub body: Option<Vec<Statement>>,
+    /// Whether time matters here as well as size.
+    pub is_hot: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -143,6 +145,13 @@ pub enum Comparison {
     LessOrEqual,
     Greater,
     GreaterOrEqual,
+}
+
+impl Function {
+    /// The name without the number that tells copies of one source function apart.
+    pub fn source_name(&self) -> &str {
+        self.name.split_once('.').map_or(&self.name, |(name, _)| name)
+    }
 }
 
 impl Width {

@@ -22,7 +22,11 @@ impl Listing<'_> {
         let Function { name, parameters, result, body, .. } = self.1;
         let parameters: Vec<_> = (0..*parameters).map(|id| self.local(LocalId(id))).collect();
         let result = result.map_or(String::new(), |width| format!(" -> {width:?}"));
-        let keyword = if body.is_some() { "fn" } else { "driver" };
+        let keyword = match body {
+            Some(_) if self.1.is_hot => "hot fn",
+            Some(_) => "fn",
+            None => "driver",
+        };
         writeln!(out, "\n{keyword} {name}({}){result}", parameters.join(", "))?;
         self.body(out, body.as_deref().unwrap_or_default(), 1)
     }

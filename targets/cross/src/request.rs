@@ -12,6 +12,8 @@ pub struct Request<'a> {
     pub entry: &'a str,
     /// By field path, such as `world.state`. Every other field is a variable that starts as zero.
     pub bindings: Vec<(String, Binding)>,
+    /// The functions to compile for speed, such as `Game::say`. Unknown names are ignored.
+    pub hot: &'a [&'a str],
 }
 
 #[derive(Clone, Debug)]

@@ -43,6 +43,7 @@ fn request(packed: &Packed, screen: Screen) -> Request<'static> {
         root: "Game<Terminal<Drivers>>",
         entry: "run",
         bindings,
+        hot: &[],
     }
 }
 

@@ -54,6 +54,7 @@ fn routine(operator: Operator, width: Width, remainder: &Address) -> Function {
         locals: locals.0.to_vec(),
         result: Some(width),
         body: Some(start.into_iter().chain([Loop(Label(0), pass)]).collect()),
+        is_hot: false,
     }
 }
 

@@ -103,6 +103,7 @@ fn merge(program: &mut Program, id: FunctionId) {
             == (this.parameters, this.result, &this.locals, &this.body)
     });
     let Some(twin) = twin.map(FunctionId) else { return };
+    program.functions[twin.0].is_hot |= program.functions[id.0].is_hot;
     for body in bodies_mut(program) {
         walk::calls_mut(body, &mut |callee, _| {
             *callee = if *callee == id { twin } else { *callee }

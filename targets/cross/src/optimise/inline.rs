@@ -1,10 +1,13 @@
-//! Inlines a function wherever that makes the program smaller.
+//! Inlines a function wherever that makes the program smaller, or a hot function faster.
+//! Hot and cold functions of any size stay apart, since they are compiled in different ways.
 
 use super::{Code, algebra, bodies, discard, edit, new_local, walk};
 use crate::ir::Expression::*;
 use crate::ir::*;
 
 const CALL: usize = 3;
+/// A function that costs more is inlined only into its one caller.
+const SMALL: usize = 24;
 
 /// A guess at the bytes of code for one node, between the two CPUs' figures.
 fn node_cost(node: &Expression) -> usize {
@@ -71,19 +74,27 @@ pub fn run(program: &mut Program) {
         }
         let is_single = sites.len() == 1;
         // A body that has just taken in others has yet to be tidied, so its cost would mislead.
-        if !is_single && (is_stale[id.0] || cost(body) > 24) {
+        if !is_single && (is_stale[id.0] || cost(body) > SMALL) {
             continue;
         }
         let everywhere = is_single
             || sites.iter().map(|site| growth(&callee, site)).sum::<isize>()
                 <= cost(body) as isize + 1;
-        let wanted = |called: FunctionId, arguments: &[Expression]| {
-            called == id && (everywhere || growth(&callee, arguments) < 0)
-        };
+        let is_slight = cost(body) <= SMALL && !has_loop(body);
         for (caller, is_stale) in program.functions.iter_mut().zip(&mut is_stale) {
+            let may_mix = is_slight || caller.is_hot == callee.is_hot;
+            let wanted = |called: FunctionId, arguments: &[Expression]| {
+                called == id && may_mix && (everywhere || growth(&callee, arguments) < 0)
+            };
             edit(caller, |code| *is_stale |= expand_calls(code, &callee, &wanted));
         }
     }
+}
+
+fn has_loop(body: &[Statement]) -> bool {
+    let mut found = false;
+    walk::statements(body, &mut |statement| found |= matches!(statement, Statement::Loop(..)));
+    found
 }
 
 /// Says whether there were any.

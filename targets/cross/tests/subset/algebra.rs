@@ -61,6 +61,7 @@ fn folding_changes_no_value() {
         locals,
         result,
         body: None,
+        is_hot: false,
     };
     let input = || Call(Byte, FunctionId(0), Vec::new());
     let output = |byte| Statement::Call(FunctionId(1), vec![LowByte(Box::new(byte))]);

@@ -50,6 +50,7 @@ fn compile(text: &str, bindings: &[(&str, Binding)]) -> anyhow::Result<Program> 
         root: "Program<Drivers>",
         entry: "run",
         bindings: bindings.iter().map(|(path, to)| (path.to_string(), to.clone())).collect(),
+        hot: &[],
     })
 }
 

@@ -83,6 +83,9 @@ pub fn program(source: &Source, request: &Request) -> anyhow::Result<Program> {
     let root = lowerer.root(&*source.shape(&root)?, &request.bindings)?;
     let entry = lowerer.compile(&entry, vec![Some(root)]);
     lowerer.program.entry = lowerer.settle(entry)?.function;
+    for function in &mut lowerer.program.functions {
+        function.is_hot = function.body.is_some() && request.hot.contains(&function.source_name());
+    }
     Ok(lowerer.program)
 }
 
