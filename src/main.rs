@@ -7,6 +7,7 @@ mod game;
 mod host;
 mod image;
 mod options;
+mod profile;
 mod report;
 mod saves;
 mod script;

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result};
 use rushlight_emulator::Machine;
+use rushlight_machines::Image;
 use rushlight_media::wav;
 
 use crate::display::View;
-use crate::report;
 use crate::saves::SaveFile;
 use crate::script::Commands;
+use crate::{profile, report};
 
 /// After a stall, such as a laptop's sleep, the machine does not race to catch up.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
@@ -25,6 +26,8 @@ pub struct Session {
     last_step: Instant,
     /// How the latest save went, which the machine cannot know.
     last_save: Option<Result<()>>,
+    /// The cycles of each command that has been followed.
+    turns: Vec<u64>,
 }
 
 impl Session {
@@ -39,7 +42,14 @@ impl Session {
             Err(error) => report::note(error.context("there is no save tape in the deck")),
         }
         let now = Instant::now();
-        Session { machine, save_file, began: now, last_step: now, last_save: None }
+        Session {
+            machine,
+            save_file,
+            began: now,
+            last_step: now,
+            last_save: None,
+            turns: Vec::new(),
+        }
     }
 
     /// Prints the transcript as far as the game gets. `is_live` prints it after every turn, for
@@ -59,7 +69,7 @@ impl Session {
                     print(&self.machine)?;
                 }
                 let Some(command) = commands.next() else { return Ok::<_, Error>(()) };
-                self.machine.submit(&command?)?;
+                self.turns.push(self.machine.submit(&command?)?);
                 if self.keep_recording().transpose()?.is_some() {
                     report::note(format!("saved in {}", self.save_file.path.display()));
                 }
@@ -68,6 +78,18 @@ impl Session {
         let outcome = play();
         print(&self.machine)?;
         outcome
+    }
+
+    /// Counts the turns that follow, but not the pages of the game's opening.
+    pub fn start_profile(&mut self) -> Result<()> {
+        self.machine.run_script("")?;
+        self.machine.start_profile();
+        Ok(())
+    }
+
+    pub fn print_profile(&self, image: &Image) -> io::Result<()> {
+        let costs = image.costs(self.machine.profile());
+        profile::write(&mut io::stdout(), self.machine.model(), &self.turns, &costs)
     }
 
     /// `None` if nothing has been recorded since the last call.

@@ -11,6 +11,7 @@ mod deck;
 mod load;
 mod machine;
 mod model;
+mod profile;
 mod screen;
 mod scribe;
 mod script;

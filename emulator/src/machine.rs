@@ -7,7 +7,8 @@ use fastrand::Rng;
 use rushlight_media::Signal;
 
 use crate::apple2::{self, Apple2};
-use crate::board::{ADDRESSES, Board, Computer};
+use crate::board::{Board, Computer};
+use crate::profile::Profile;
 use crate::scribe::Scribe;
 use crate::trs80::{self, Trs80};
 use crate::typist::ENTER;
@@ -39,7 +40,7 @@ pub(crate) struct Watch {
     pub awaited_entry: Option<u16>,
     /// Where our own ROM may be entered. A genuine one may be entered anywhere.
     rom_entries: Option<&'static [u16]>,
-    profile: Option<Vec<u64>>,
+    profile: Option<Profile>,
 }
 
 /// Why a program has stopped making progress.
@@ -235,14 +236,14 @@ impl Machine {
         self.board().touched.iter().filter(|&&touched| touched).count()
     }
 
-    /// Starts counting, from zero, the cycles spent at each address.
+    /// Starts counting, from zero, the cycles that turns spend at each address.
     pub fn start_profile(&mut self) {
-        self.watch.profile = Some(vec![0; ADDRESSES]);
+        self.watch.profile = Some(Profile::new());
     }
 
     /// Cycles by the address of the instruction, or nothing before [`Machine::start_profile`].
     pub fn profile(&self) -> &[u64] {
-        self.watch.profile.as_deref().unwrap_or_default()
+        self.watch.profile.as_ref().map_or(&[], |profile| &profile.cycles)
     }
 }
 
@@ -275,7 +276,8 @@ impl Watch {
             }
             computer.step()?;
             if let Some(profile) = &mut self.profile {
-                profile[usize::from(from)] += computer.board().clock - began;
+                let board = computer.board();
+                profile.note(from, board.clock - began, &board.typist);
             }
             let to = computer.program_counter();
             if !rom.contains(&to.into()) {

@@ -77,6 +77,11 @@ impl Typist {
         }
     }
 
+    /// During a turn, when the latest run of polls began.
+    pub fn polling_in_turn(&self) -> Option<u64> {
+        self.turn_began.map(|_| self.polling_since)
+    }
+
     pub fn note_released(&mut self, time: u64) {
         self.released = Some(time);
     }

@@ -39,6 +39,9 @@ pub struct Options {
     /// Type this file's lines, print the transcript and exit
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// After the script, show how long its turns took and in which functions
+    #[arg(long, requires = "script")]
+    profile: bool,
     /// Write the last screen, as the window draws it
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
@@ -73,27 +76,30 @@ impl Arguments {
     }
 
     fn prepare(&self) -> Result<Loadable> {
-        let Options { hardware, speed, rules, .. } = self.options;
+        let Options { hardware, speed, rules, profile, .. } = self.options;
         if !game::is_named(&self.subject) {
             let image = image::read(&self.subject)?;
             let reason = "is for a game: an image is already built";
             rules.refuse(reason)?;
-            refuse_options(&[("--baud", speed.baud.is_some())], reason)?;
+            refuse_options(&[("--baud", speed.baud.is_some()), ("--profile", profile)], reason)?;
             return Ok(Loadable {
                 name: files::stem(&self.subject),
                 identity: image::identity(&image).into(),
                 target: hardware.or(image::least_target(&image)),
                 image,
+                linked: None,
             });
         }
         let (target, baud) = speed.with(hardware)?;
         let game = Game::open(&self.subject, rules)?;
         let format = if target.machine.is_apple() { Format::Wav(baud) } else { Format::Cas(baud) };
+        let linked = game.build(target)?;
         Ok(Loadable {
             name: game.name().to_owned(),
             identity: game.pack()?.stamp().into(),
             target,
-            image: Image::read(&export(&game.build(target)?, format, game.name())?)?,
+            image: Image::read(&export(&linked, format, game.name())?)?,
+            linked: Some(linked),
         })
     }
 
@@ -111,11 +117,13 @@ struct Loadable {
     identity: Vec<u8>,
     target: Target,
     image: Image,
+    /// Knows where the functions are, if the game was built here.
+    linked: Option<rushlight_machines::Image>,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let options = &arguments.options;
-    let Loadable { name, identity, target, image } = arguments.prepare()?;
+    let Loadable { name, identity, target, image, linked } = arguments.prepare()?;
     let ending = if target.machine.is_apple() { "-apple2.wav" } else { "-trs80.wav" };
     let save_file = SaveFile::new(options.save.as_deref(), &name, &identity, ending)?;
     arguments.check_outputs(&save_file)?;
@@ -127,6 +135,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
         report::note(format!("the save tape is {}", save_file.path.display()));
     }
     let mut session = Session::new(machine, save_file);
+    if options.profile {
+        session.start_profile()?;
+    }
     let outcome = match commands {
         Some(commands) => session.follow(commands, false),
         None => attend(&mut session, &format!("{name} on a {target}"), options.terminal),
@@ -134,7 +145,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if let Some(path) = &options.screenshot {
         files::write(path, &Picture::draw(&session.view(), true, USUAL_SIZE).png()?)?;
     }
-    outcome
+    outcome?;
+    if let Some(linked) = linked.filter(|_| options.profile) {
+        session.print_profile(&linked)?;
+    }
+    Ok(())
 }
 
 /// Uses the best that there is: a window, the terminal, or plain lines in and out.

@@ -4,6 +4,7 @@ mod errors;
 mod fixtures;
 mod images;
 mod playing;
+mod profile;
 mod saving;
 mod size;
 mod stories;

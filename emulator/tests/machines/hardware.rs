@@ -90,16 +90,9 @@ fn a_turn_runs_from_the_read_that_sees_enter_to_the_next_wait() {
 }
 
 #[test]
-fn touched_ram_and_the_profile_cover_the_program_alone() {
+fn touched_ram_covers_the_program_alone() {
     let source = "sta $400\n sta $478\n lda $3000\n sta $3000\n sta $4000";
-    let mut machine = boot(Model::Apple2Plus, source).unwrap();
+    let machine = boot(Model::Apple2Plus, source).unwrap();
     let (code, poll, screen_hole, variable) = (15, 5, 1, 1);
     assert_eq!(machine.touched_ram(), code + poll + screen_hole + variable);
-
-    let (mut copy, began) = (machine.clone(), machine.cycles());
-    machine.start_profile();
-    machine.run(7000).unwrap();
-    copy.run(7000).unwrap();
-    assert_eq!((machine.profile()[0x90F], machine.profile()[0x912]), (4000, 3000));
-    assert_eq!(copy.cycles(), began + 7000);
 }

@@ -9,6 +9,8 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub statics: Vec<Static>,
     pub entry: FunctionId,
+    /// No function's code may become part of another's, so that a profile can tell them apart.
+    pub keeps_apart: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,6 +1,7 @@
 //! From a game to an image: packs the story, compiles the engine for it, and links the two.
 
 use crate::link::{Layout, Linker, Payload};
+use crate::profile::hot_functions;
 use crate::{Footprint, Image, Item, Part, Target};
 use anyhow::Result;
 use rushlight_cross::request::{Binding, Request};
@@ -10,26 +11,33 @@ use rushlight_story::{Dice, Model, Packed, Packing, pack};
 
 /// A game that does not fit is an error.
 pub fn build(model: &Model, target: Target, dice: Dice) -> Result<Image> {
-    lay_out(model, target, dice)?.link()
+    lay_out(model, target, dice, false)?.link()
+}
+
+/// A larger and slower image, in which each function keeps its code to itself, for profiling.
+pub fn build_apart(model: &Model, target: Target, dice: Dice) -> Result<Image> {
+    lay_out(model, target, dice, true)?.link()
 }
 
 /// Works whether or not the game fits.
 pub fn measure(model: &Model, target: Target, dice: Dice) -> Result<Footprint> {
-    Ok(lay_out(model, target, dice)?.footprint)
+    Ok(lay_out(model, target, dice, false)?.footprint)
 }
 
-fn lay_out(model: &Model, target: Target, dice: Dice) -> Result<Layout> {
+fn lay_out(model: &Model, target: Target, dice: Dice, keeps_apart: bool) -> Result<Layout> {
     let linker = Linker::new(target)?;
     let board = linker.board;
     let lower_case = target.machine.has_lower_case();
     let packed = pack(model, Packing { origin: linker.story_origin, lower_case, dice })?;
-    let mut program = front::translate(&request(&packed, board.screen))?;
+    let hot = hot_functions();
+    let mut program = front::translate(&request(&packed, board.screen, &hot))?;
+    program.keeps_apart = keeps_apart;
     optimise::optimise(&mut program);
     let object = native::generate(&program, board.cpu, board.environment())?;
     linker.lay_out(payload(packed), &object)
 }
 
-fn request(packed: &Packed, screen: Screen) -> Request<'static> {
+fn request<'a>(packed: &Packed, screen: Screen, hot: &'a [&str]) -> Request<'a> {
     let game = packed.bindings();
     let mut bindings = vec![
         ("story".to_owned(), Binding::Constant(game.story)),
@@ -43,7 +51,7 @@ fn request(packed: &Packed, screen: Screen) -> Request<'static> {
         root: "Game<Terminal<Drivers>>",
         entry: "run",
         bindings,
-        hot: &[],
+        hot,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::{Footprint, Target};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
@@ -11,5 +12,7 @@ pub struct Image {
     pub bytes: Vec<u8>,
     pub entry: u16,
     pub symbols: BTreeMap<String, u16>,
+    /// The name and the addresses of each function and driver.
+    pub code: Vec<(String, Range<usize>)>,
     pub footprint: Footprint,
 }

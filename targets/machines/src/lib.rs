@@ -8,13 +8,15 @@ mod footprint;
 mod image;
 mod link;
 mod memory;
+mod profile;
 mod target;
 #[cfg(test)]
 mod tests;
 
-pub use build::{build, measure};
+pub use build::{build, build_apart, measure};
 pub use export::{Format, export, instructions, load_seconds};
 pub use footprint::{Footprint, Item, Part};
 pub use image::Image;
+pub use profile::Cost;
 pub use rushlight_media::Baud;
 pub use target::{Machine, Target};

@@ -38,6 +38,8 @@ pub struct Layout {
     story: Vec<u8>,
     /// Defines the variables, and holds all that follows the story.
     source: String,
+    /// The name and the number of each piece of code.
+    code: Vec<(String, usize)>,
     settings: Settings,
 }
 
@@ -83,6 +85,8 @@ impl Linker {
         let address = |index| usize::from(measured.symbols[&format!("link.piece{index}")]);
         let end = address(pieces.len()) + payload.bytes.len() + memory.after_image;
 
+        let code = pieces.iter().zip(0..).filter(|((piece, _), _)| piece.kind == PieceKind::Code);
+        let code = code.map(|((piece, _), index)| (piece.name.clone(), index)).collect();
         let (mut functions, mut data) = (Vec::new(), payload.data);
         for (index, (piece, part)) in pieces.into_iter().enumerate() {
             let list = if piece.kind == PieceKind::Code { &mut functions } else { &mut data };
@@ -96,6 +100,7 @@ impl Linker {
             linker: self,
             story: payload.bytes,
             source,
+            code,
             settings: Settings {
                 near_used: memory.near_used,
                 low_zeroed: memory.low_zeroed,
@@ -186,7 +191,7 @@ impl Linker {
 
 impl Layout {
     pub fn link(self) -> Result<Image> {
-        let Layout { footprint, linker, story, source, settings } = self;
+        let Layout { footprint, linker, story, source, code, settings } = self;
         footprint.ensure_fits()?;
         let Assembled { origin, mut bytes, symbols } = linker.assemble(&format!(
             "{}assert * == {}\nds {}\n{source}",
@@ -198,7 +203,10 @@ impl Layout {
         let (sum, summed) = bytes.split_at_mut(SUM_SIZE);
         sum.copy_from_slice(&checksum(summed));
         let entry = symbols["link.entry"];
-        Ok(Image { target: linker.target, origin, bytes, entry, symbols, footprint })
+        let address = |index: usize| usize::from(symbols[&format!("link.piece{index}")]);
+        let code =
+            code.into_iter().map(|(name, at)| (name, address(at)..address(at + 1))).collect();
+        Ok(Image { target: linker.target, origin, bytes, entry, symbols, code, footprint })
     }
 }
 

@@ -84,7 +84,9 @@ pub fn generate(program: &Program, cpu: Cpu, environment: Environment) -> Result
             continue;
         }
         let labels = &mut compiler.labels;
-        share::share(&mut routines, &target, labels);
+        if !program.keeps_apart {
+            share::share(&mut routines, &target, labels);
+        }
         let stack = stack::deepest(&routines, &target, environment.driver_stack);
         arrange::arrange(&mut routines, &target, labels);
         return Ok(render::object(&program, &target, &routines, needed, stack));

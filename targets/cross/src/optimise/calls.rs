@@ -102,7 +102,7 @@ fn merge(program: &mut Program, id: FunctionId) {
         (other.parameters, other.result, &other.locals, &other.body)
             == (this.parameters, this.result, &this.locals, &this.body)
     });
-    let Some(twin) = twin.map(FunctionId) else { return };
+    let Some(twin) = twin.map(FunctionId).filter(|_| !program.keeps_apart) else { return };
     program.functions[twin.0].is_hot |= program.functions[id.0].is_hot;
     for body in bodies_mut(program) {
         walk::calls_mut(body, &mut |callee, _| {

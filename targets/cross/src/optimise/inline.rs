@@ -62,6 +62,9 @@ fn growth(callee: &Function, arguments: &[Expression]) -> isize {
 }
 
 pub fn run(program: &mut Program) {
+    if program.keeps_apart {
+        return;
+    }
     let mut is_stale = vec![false; program.functions.len()];
     for id in (0..program.functions.len()).map(FunctionId) {
         let callee = program.functions[id.0].clone();

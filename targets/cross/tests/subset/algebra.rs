@@ -84,7 +84,7 @@ fn folding_changes_no_value() {
         let main = Function { parameters: 0, body, ..driver("main", vec![Byte, Byte, Word], None) };
         let functions =
             vec![driver("input", vec![], Some(Byte)), driver("output", vec![Byte], None), main];
-        let plain = Program { functions, statics: Vec::new(), entry: FunctionId(2) };
+        let plain = Program { functions, entry: FunctionId(2), ..Program::default() };
         let folded = optimised(&plain, &[Pass::Propagate]);
         let inputs =
             [(); 64].map(|()| random.choice([0, 1, 2, 7, 56, 127, 128, 200, 255]).unwrap());

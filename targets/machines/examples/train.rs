@@ -1,0 +1,56 @@
+//! Plays our own games, and rewrites `src/hot-functions.txt` from where their time goes.
+
+use anyhow::Result;
+use rushlight_emulator::{Machine as Emulator, Model};
+use rushlight_machines::{Baud, Cost, Format, Machine, Target, build_apart, export};
+use rushlight_story::{Dice, Quirks};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+/// Each has a `.walkthrough` beside it. Other people's games are for measuring, never for this.
+const GAMES: [&str; 4] = [
+    "games/cloak.story",
+    "games/lowtide.story",
+    "tests/stories/parser-lab.story",
+    "tests/dat/lowtide.dat",
+];
+/// A Z80 takes about five cycles a byte, so a hot function runs through twice in a turn.
+const LEAST_HEAT: u64 = 10;
+const HEADING: &str = "\
+# Z80 cycles a turn for each byte of code, in the game that works the function hardest.
+# Written by `cargo run -p rushlight-machines --example train`.
+";
+
+fn main() -> Result<()> {
+    let home = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut heats = BTreeMap::new();
+    for game in GAMES {
+        let (costs, turns) = play(&home.join("../..").join(game))?;
+        for cost in costs {
+            let heat = heats.entry(cost.name).or_insert(0);
+            *heat = (cost.cycles / turns / cost.bytes as u64).max(*heat);
+        }
+    }
+    let mut ranking: Vec<_> = heats.into_iter().filter(|(_, heat)| *heat >= LEAST_HEAT).collect();
+    ranking.sort_by_key(|(_, heat)| Reverse(*heat));
+    let lines: String = ranking.iter().map(|(name, heat)| format!("{heat:5} {name}\n")).collect();
+    Ok(fs::write(home.join("src/hot-functions.txt"), format!("{HEADING}{lines}"))?)
+}
+
+fn play(path: &Path) -> Result<(Vec<Cost>, u64)> {
+    let game = rushlight_story::read(path, &fs::read(path)?, Quirks::default())?;
+    let target = Target { machine: Machine::Trs80, ram_k: 48 };
+    let image = build_apart(&game, target, Dice::Seeded(1))?;
+    let tape = export(&image, Format::Cas(Baud::Low), "train")?;
+    let mut emulator = Emulator::new(Model::Trs80Model1, target.ram_k.into(), None)?;
+    emulator.load(&rushlight_media::Image::read(&tape)?)?;
+    emulator.run_script("")?;
+    emulator.start_profile();
+    let played = emulator.run_script(&fs::read_to_string(path.with_extension("walkthrough"))?)?;
+    let mut costs = image.costs(emulator.profile());
+    // What goes by its own label, such as a driver, was written in assembly.
+    costs.retain(|cost| cost.bytes > 0 && !image.symbols.contains_key(&cost.name));
+    Ok((costs, played.turns.len() as u64))
+}
