@@ -50,7 +50,7 @@ pub mod format {
     pub use crate::game::{LINE_LIMIT, STATE_LIMIT};
     pub use crate::grammar::{COMMAND_SLOT, DIRECTION_SLOT, FIRST_THING_SLOT, TOPIC_SLOT};
     pub use crate::nouns::{SLOT_IS_SECOND, SLOT_TAKES_MANY};
-    pub use crate::rules::CALL_LIMIT;
+    pub use crate::rules::{CALL_LIMIT, FOLD_CODES};
     pub use crate::save::{HEADER_SIZE, STAMP_SIZE, VERSION, checksum};
     pub use crate::text::{END, LITERAL_OFFSET, NEW_LINE, PAIR_DEPTH_LIMIT, TEXTS_PER_INDEX};
     pub use crate::words::{KEY_LIMIT, Key, NEW_MEANING, PUNCTUATION};

@@ -8,7 +8,7 @@
 pub enum Op {
     /// Tests that fail from now on go to `x` bytes ahead.
     If,
-    /// `Stop`, unless a failed test led here; then `If`. It joins one rule to the next.
+    /// `Stop`, unless a test has just failed; then `If`. It joins one rule to the next.
     StopOrIf,
     Skip,
     Back,
@@ -108,7 +108,13 @@ pub enum Op {
     AtMost,
 
     Say,
+    SayAndStop,
+    SayAndReturn,
     SayName,
+    /// Test: names the things in `x`, if there are any.
+    SayContents,
+    /// Test: names the directions that lead out of `x`, if there are any.
+    SayExits,
     SayNumber,
     /// Prints the word last read, as it was typed.
     Echo,

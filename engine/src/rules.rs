@@ -10,6 +10,7 @@ use crate::story::Cursor;
 use crate::world::Thing;
 
 pub const CALL_LIMIT: usize = 32;
+pub const FOLD_CODES: u8 = 4;
 
 #[derive(Default)]
 pub(crate) struct Interpreter {
@@ -19,14 +20,14 @@ pub(crate) struct Interpreter {
     depth: u8,
     /// The instruction in hand, as a position in the story's ops.
     op: u8,
-    /// As written. If it names a variable, `value` is what that holds.
-    operand: u8,
+    /// The variable that the operand named, if it named one.
+    variable: Variable,
     value: u8,
     /// What `High` and `Amount` have put by for the next long operand.
     extra: u16,
     pub(crate) subject: Thing,
     number: u8,
-    /// The last instruction was a test, and it failed.
+    /// A test has failed since the last `If` or the end of a routine.
     failed: bool,
     stopped: bool,
     pub(crate) word_matched: bool,
@@ -39,13 +40,23 @@ impl<C: Console> Game<'_, C> {
         self.rules.depth = 0;
         self.call(routine);
         loop {
-            let after_failure = mem::replace(&mut self.rules.failed, false);
-            self.fetch();
-            self.evaluate_operand();
+            let code = self.next_byte();
+            let last_long = 255 - self.story.short_ifs;
+            if code > last_long {
+                self.guard(u16::from(code - last_long));
+                continue;
+            }
+            self.decode(code);
             match self.story.ops[usize::from(self.rules.op)] {
-                Op::StopOrIf if !after_failure => self.leave(true),
-                Op::If | Op::StopOrIf => self.rules.on_failure = self.target_ahead(),
-                Op::Skip => self.rules.next = self.target_ahead(),
+                Op::StopOrIf if !self.rules.failed => self.leave(true),
+                Op::If | Op::StopOrIf => {
+                    let distance = self.long_operand();
+                    self.guard(distance);
+                }
+                Op::Skip => {
+                    let distance = self.long_operand();
+                    self.rules.next = self.rules.next.ahead(distance);
+                }
                 Op::Back => self.rules.next = self.rules.next.behind(self.long_operand()),
                 Op::Call => self.call(self.rules.value),
                 Op::Perform => self.call(self.story.first_performed + self.rules.value),
@@ -158,11 +169,24 @@ impl<C: Console> Game<'_, C> {
                     self.require(self.chosen_is_at_most(amount));
                 }
 
-                Op::Say => {
-                    let message = self.long_operand();
-                    self.say(self.story.first_message + message);
+                Op::Say => self.say_message(),
+                Op::SayAndStop => {
+                    self.say_message();
+                    self.leave(true);
                 }
-                Op::SayName => self.say(u16::from(self.rules.value)),
+                Op::SayAndReturn => {
+                    self.say_message();
+                    self.leave(false);
+                }
+                Op::SayName => self.say_name(self.thing()),
+                Op::SayContents => {
+                    let any = self.say_contents(self.thing());
+                    self.require(any);
+                }
+                Op::SayExits => {
+                    let any = self.say_exits(self.thing());
+                    self.require(any);
+                }
                 Op::SayNumber => self.say_number(self.chosen()),
                 Op::Echo => self.echo_word(false),
                 Op::BeginPanel => self.console.begin_panel(),
@@ -187,30 +211,22 @@ impl<C: Console> Game<'_, C> {
         }
     }
 
-    fn fetch(&mut self) {
-        let code = self.next_byte();
-        if usize::from(code) < self.story.ops.len() {
-            self.rules.op = code;
-            if code >= self.story.first_with_operand {
-                self.rules.operand = self.next_byte();
-            }
-            return;
+    fn decode(&mut self, code: u8) {
+        let (mut op, mut value) = (code, 0);
+        if code >= self.story.first_fold {
+            let folded = code - self.story.first_fold;
+            let fold = usize::from(folded / FOLD_CODES);
+            op = self.story.fold_ops[fold];
+            value = self.story.fold_operands[fold].wrapping_add(folded % FOLD_CODES);
+        } else if code >= self.story.first_with_operand {
+            value = self.next_byte();
         }
-        let mut fold: u8 = 0;
-        while code < self.story.fold_codes[usize::from(fold)] {
-            fold += 1;
+        if (self.story.first_with_variable..self.story.first_negated_constant).contains(&op) {
+            self.rules.variable = Variable(value);
+            value = self.variable(Variable(value)).0;
         }
-        self.rules.operand = code.wrapping_add(self.story.fold_offsets[usize::from(fold)]);
-        self.rules.op = self.story.fold_ops[usize::from(fold)];
-    }
-
-    fn evaluate_operand(&mut self) {
-        let (first, end) = (self.story.first_with_variable, self.story.first_negated_constant);
-        self.rules.value = if (first..end).contains(&self.rules.op) {
-            self.variable(Variable(self.rules.operand)).0
-        } else {
-            self.rules.operand
-        };
+        self.rules.op = op;
+        self.rules.value = value;
     }
 
     fn next_byte(&mut self) -> u8 {
@@ -235,6 +251,7 @@ impl<C: Console> Game<'_, C> {
 
     fn leave(&mut self, stopped: bool) {
         self.rules.stopped = stopped;
+        self.rules.failed = false;
         self.rules.depth -= 1;
         self.rules.next = self.rules.returns[usize::from(self.rules.depth)];
     }
@@ -244,9 +261,14 @@ impl<C: Console> Game<'_, C> {
         if self.story.long_operands { operand + mem::take(&mut self.rules.extra) } else { operand }
     }
 
-    fn target_ahead(&mut self) -> Cursor {
-        let distance = self.long_operand();
-        self.rules.next.ahead(distance)
+    fn guard(&mut self, distance: u16) {
+        self.rules.on_failure = self.rules.next.ahead(distance);
+        self.rules.failed = false;
+    }
+
+    fn say_message(&mut self) {
+        let message = self.long_operand();
+        self.say(self.story.first_message + message);
     }
 
     fn thing(&self) -> Thing {
@@ -266,11 +288,11 @@ impl<C: Console> Game<'_, C> {
     }
 
     fn assign_operand(&mut self, value: Thing) {
-        self.assign(Variable(self.rules.operand), value);
+        self.assign(Variable(self.rules.value), value);
     }
 
     fn step_to(&mut self, next: Thing) {
-        self.assign_operand(next);
+        self.assign(self.rules.variable, next);
         self.require(next != Thing::NOTHING);
     }
 

@@ -7,6 +7,7 @@
 use crate::console::Console;
 use crate::game::Game;
 use crate::story::Cursor;
+use crate::world::Thing;
 
 pub const END: u8 = 0;
 pub const NEW_LINE: u8 = 1;
@@ -27,6 +28,31 @@ impl<C: Console> Game<'_, C> {
                 return;
             }
         }
+    }
+
+    pub(crate) fn say_name(&mut self, thing: Thing) {
+        self.say(u16::from(thing.0));
+    }
+
+    pub(crate) fn say_contents(&mut self, place: Thing) -> bool {
+        let mut thing = self.next_in(place, Thing::NOTHING);
+        let any = thing != Thing::NOTHING;
+        while thing != Thing::NOTHING {
+            self.say_name(thing);
+            thing = self.next_in(place, thing);
+        }
+        any
+    }
+
+    pub(crate) fn say_exits(&mut self, room: Thing) -> bool {
+        let mut any = false;
+        for direction in 1..=self.story.directions {
+            if self.property(room, direction) != Thing::NOTHING {
+                self.say_name(Thing(direction));
+                any = true;
+            }
+        }
+        any
     }
 
     fn find_text(&self, text: u16) -> Cursor {

@@ -45,7 +45,7 @@ pub struct Model {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct VariableDeclaration {
     pub initial: Thing,
-    /// An unsaved variable is given a value before each use, and has no initial one.
+    /// An unsaved variable has no initial value. It is the engine's, or else a local.
     pub saved: bool,
 }
 
@@ -172,6 +172,9 @@ pub enum Test {
     /// Calls the routine, and is true if it ends in `Stop`.
     Stops(Call),
     PerformStops(Variable),
+    /// Each prints names, and is true if there were any.
+    SaysContents(Operand),
+    SaysExits(Operand),
     Saves,
     Restores,
     Undoes,
@@ -225,6 +228,12 @@ pub enum Step {
 impl Model {
     pub fn first_thing(&self) -> usize {
         self.names.len() - self.places.len()
+    }
+
+    /// A local is given a value before each use, by the routine that uses it.
+    pub fn is_local(&self, variable: Variable) -> bool {
+        let last_of_engine = if self.nested { Variable::ADVERB } else { Variable::WORD };
+        variable > last_of_engine && !self.variables[variable.0].saved
     }
 
     pub fn add_routine(&mut self, name: &str, steps: Vec<Step>) -> RoutineId {

@@ -142,7 +142,9 @@ impl Simplifier<'_> {
             _ if then == otherwise && is_pure(&test) => then,
             ([], _) => vec![Step::when(!test, otherwise)],
             ([Step::If(inner, steps, none)], [])
-                if none.is_empty() && is_pure(inner) && is_pure(&test) =>
+                if none.is_empty()
+                    && !matches!(inner, Test::Stops(_))
+                    && !matches!(test, Test::Stops(_)) =>
             {
                 vec![Step::when(self.test(&Test::All(vec![test, inner.clone()])), steps.clone())]
             }
@@ -358,6 +360,7 @@ fn is_pure(test: &Test) -> bool {
         Test::Not(test) => is_pure(test),
         Test::All(tests) | Test::Any(tests) => tests.iter().all(is_pure),
         Test::Stops(_) | Test::PerformStops(_) | Test::Word(_) => false,
+        Test::SaysContents(_) | Test::SaysExits(_) => false,
         Test::Saves | Test::Restores | Test::Undoes => false,
         _ => true,
     }

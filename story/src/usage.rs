@@ -107,6 +107,8 @@ impl Usage {
             | Test::InSight(operand)
             | Test::Visible(operand)
             | Test::Reachable(operand)
+            | Test::SaysContents(operand)
+            | Test::SaysExits(operand)
             | Test::Word(operand) => self.operand(*operand),
             Test::Holds(value, _) => self.value(value),
             Test::HasTrait(value, which) => {

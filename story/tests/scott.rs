@@ -194,7 +194,7 @@ fn a_wrong_step_in_the_dark_kills() {
     player.types("test");
     assert_eq!(player.panel(), "It's too dark to see.");
     assert!(player.types("east").ends_with("I'm dead!"));
-    assert_eq!(player.panel(), "I'm in a limbo");
+    assert_eq!(player.panel(), "I'm in a limbo\nExits: None");
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Turns one routine into instructions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rushlight_engine::{Op, Thing};
 
+use super::peephole;
 use super::program::{Code, Form, Instruction, Label, Messages, Mode, Program};
-use super::state::Layout;
 use crate::model::{
     Among, Amount, Arithmetic, BlockId, Call, Model, Number, Operand, Routine, Step, Test, Value,
     Variable,
@@ -14,23 +14,17 @@ use crate::model::{
 const HERE: Value = Value::Operand(Operand::Variable(Variable::HERE));
 const NOTHING: Value = Value::Operand(Operand::Thing(Thing::NOTHING));
 
-pub fn emit(
-    model: &Model,
-    layout: &Layout,
-    program: &Program,
-    messages: &mut Messages,
-    routine: &Routine,
-) -> Code {
+pub fn emit(model: &Model, program: &Program, messages: &mut Messages, routine: &Routine) -> Code {
     let (code, arrivals, blocks) = Default::default();
     let known = Some(Known::default());
-    let mut emitter = Emitter { model, layout, program, messages, code, known, arrivals, blocks };
+    let mut emitter = Emitter { model, program, messages, code, known, arrivals, blocks };
     if let Some(parameter) = routine.parameter {
         emitter.store(Op::Assign, parameter);
         emitter.known().subject = Some(parameter.into());
     }
     emitter.steps(&routine.steps, None);
     emitter.exit(Op::Return);
-    Code { name: routine.name.clone(), instructions: join_rules(shorten_exits(emitter.code)) }
+    Code { name: routine.name.clone(), instructions: peephole::improve(emitter.code) }
 }
 
 /// What the interpreter's registers are sure to hold.
@@ -83,7 +77,6 @@ impl From<Number> for Given {
 
 struct Emitter<'a> {
     model: &'a Model,
-    layout: &'a Layout,
     program: &'a Program,
     messages: &'a mut Messages,
     code: Vec<Instruction>,
@@ -265,6 +258,8 @@ impl Emitter<'_> {
                 *self.known() = Known::default();
                 (Op::Stopped, Given::Nothing)
             }
+            Test::SaysContents(place) => (Op::SayContents, (*place).into()),
+            Test::SaysExits(room) => (Op::SayExits, (*room).into()),
             Test::Saves => (Op::Save, Given::Nothing),
             Test::Restores | Test::Undoes => {
                 self.known().subject = None;
@@ -288,7 +283,9 @@ impl Emitter<'_> {
             // Ahead of the test's preparations, so that it can join with a `Stop` before them.
             let prepares = |instruction: &&Instruction| {
                 use Op::{Amount, Number, Property, With, WithParent};
-                let Instruction::Do(form, _) = instruction else { return false };
+                let (Instruction::Do(form, _) | Instruction::On(form, _)) = instruction else {
+                    return false;
+                };
                 matches!(form.op, With | WithParent | Property | Number | Amount)
             };
             let start = self.code.len() - self.code.iter().rev().take_while(prepares).count();
@@ -318,7 +315,7 @@ impl Emitter<'_> {
     }
 
     fn store(&mut self, op: Op, variable: Variable) {
-        self.put(op, self.layout.variable(variable).0);
+        self.code.push(Instruction::On(Form { mode: Mode::Constant, op }, variable));
     }
 
     fn forget_uses_of(&mut self, variable: Variable) {
@@ -385,15 +382,12 @@ impl Emitter<'_> {
     }
 
     fn push(&mut self, op: Op, given: Given, negated: bool) {
-        let (mode, negated_mode, operand) = match given {
-            Given::Nothing => (Mode::Plain, Mode::NegatedConstant, 0),
-            Given::Constant(constant) => (Mode::Constant, Mode::NegatedConstant, constant),
-            Given::Variable(variable) => {
-                (Mode::Variable, Mode::NegatedVariable, self.layout.variable(variable).0.into())
-            }
-        };
-        let mode = if negated { negated_mode } else { mode };
-        self.code.push(Instruction::Do(Form { mode, op }, operand));
+        let form = |plain, negation| Form { mode: if negated { negation } else { plain }, op };
+        self.code.push(match given {
+            Given::Nothing => Instruction::Do(form(Mode::Plain, Mode::NegatedConstant), 0),
+            Given::Constant(it) => Instruction::Do(form(Mode::Constant, Mode::NegatedConstant), it),
+            Given::Variable(it) => Instruction::On(form(Mode::Variable, Mode::NegatedVariable), it),
+        });
     }
 
     fn known(&mut self) -> &mut Known {
@@ -429,47 +423,4 @@ impl Emitter<'_> {
             self.known = Known::meet(self.known.take(), Some(arrival));
         }
     }
-}
-
-/// A skip to the routine's end becomes that end.
-fn shorten_exits(mut code: Vec<Instruction>) -> Vec<Instruction> {
-    let mut exits = BTreeMap::new();
-    let mut next_exit = None;
-    for instruction in code.iter_mut().rev() {
-        match *instruction {
-            Instruction::Label(label) => exits.extend(next_exit.map(|exit| (label, exit))),
-            Instruction::Jump(Op::Skip, to) if exits.contains_key(&to) => {
-                *instruction = exits[&to];
-                next_exit = Some(*instruction);
-            }
-            Instruction::Do(Form { op: Op::Stop | Op::Return | Op::Halt, .. }, _) => {
-                next_exit = Some(*instruction);
-            }
-            _ => next_exit = None,
-        }
-    }
-    code
-}
-
-/// Turns `Stop`, a label and `If` into the label and `StopOrIf`, where only failed tests come to
-/// the label and none to the `Stop`.
-fn join_rules(code: Vec<Instruction>) -> Vec<Instruction> {
-    use Instruction::{Do, Jump};
-    let jumped_to: BTreeSet<Label> = code
-        .iter()
-        .filter_map(|it| if let Jump(Op::Skip | Op::Back, to) = it { Some(*to) } else { None })
-        .collect();
-    let mut joined = Vec::new();
-    for instruction in code {
-        match (&joined[..], instruction) {
-            (&[.., Do(..), Do(form, _), Instruction::Label(label)], Jump(Op::If, target))
-                if form.op == Op::Stop && !jumped_to.contains(&label) =>
-            {
-                joined.remove(joined.len() - 2);
-                joined.push(Jump(Op::StopOrIf, target));
-            }
-            _ => joined.push(instruction),
-        }
-    }
-    joined
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rushlight_engine::format::FOLD_CODES;
 use rushlight_engine::{Cursor, Op};
 
 use super::folds::{self, Fold, Uses};
@@ -9,6 +10,9 @@ use super::program::{Code, Form, Instruction, Mode, Program};
 use super::{Memory, Part};
 
 const HIGH: Form = with_operand(Op::High);
+const IF: Form = with_operand(Op::If);
+/// `If`s this short always have codes of their own, and get any that are left over too.
+const SHORT_IFS: usize = 12;
 /// Folds shorten jumps, which changes the best folds; this many rounds settle it.
 const ROUNDS: usize = 3;
 
@@ -19,9 +23,10 @@ pub struct Tables {
     pub first_with_variable: u8,
     pub first_negated: u8,
     pub first_negated_constant: u8,
-    pub fold_codes: Vec<u8>,
+    pub first_fold: u8,
+    pub short_ifs: u8,
     pub fold_ops: Vec<u8>,
-    pub fold_offsets: Vec<u8>,
+    pub fold_operands: Vec<u8>,
     pub routines: Vec<Cursor>,
     pub first_performed: u8,
     pub halt: Cursor,
@@ -44,16 +49,12 @@ pub fn encode(program: &Program, memory: &mut Memory) -> (Tables, Vec<usize>) {
         program.routines.iter().map(|code| resolve(code, folded)).collect()
     };
     let mut routines = resolve_all(&Folded::new());
-    let mut folds = Vec::new();
+    let mut codes = Codes::default();
     for _ in 0..ROUNDS {
-        let uses = count_uses(&routines);
-        // One more, in case a jump comes to need `High`.
-        let forms = uses.len() + usize::from(!uses.contains_key(&HIGH));
-        folds = folds::choose(&uses, 256 - forms);
-        folds.sort_by_key(|fold| (!is_jump(fold.form.op), std::cmp::Reverse(fold.uses)));
-        routines = resolve_all(&folded(&folds));
+        codes = Codes::choose(count_uses(&routines));
+        routines = resolve_all(&codes.folded());
     }
-    let (uses, folded) = (count_uses(&routines), folded(&folds));
+    let (uses, folded) = (count_uses(&routines), codes.folded());
     let forms: Vec<Form> = uses.into_keys().collect();
     let index = |form: Form| forms.partition_point(|&other| other < form) as u8;
 
@@ -72,16 +73,16 @@ pub fn encode(program: &Program, memory: &mut Memory) -> (Tables, Vec<usize>) {
         sizes.push(bytes.len());
     }
     let first_of = |mode| forms.partition_point(|form| form.mode < mode) as u8;
-    let first_code = |fold: &Fold| folded[&(fold.form, fold.first)];
     let tables = Tables {
         ops: forms.iter().map(|form| form.op).collect(),
         first_with_operand: first_of(Mode::Constant),
         first_with_variable: first_of(Mode::Variable),
         first_negated: first_of(Mode::NegatedVariable),
         first_negated_constant: first_of(Mode::NegatedConstant),
-        fold_codes: folds.iter().map(first_code).collect(),
-        fold_ops: folds.iter().map(|fold| index(fold.form)).collect(),
-        fold_offsets: folds.iter().map(|it| it.first.wrapping_sub(first_code(it))).collect(),
+        first_fold: codes.first_fold,
+        short_ifs: codes.short_ifs,
+        fold_ops: codes.folds.iter().map(|fold| index(fold.form)).collect(),
+        fold_operands: codes.folds.iter().map(|fold| fold.first).collect(),
         routines: program.numbered.iter().map(|&routine| starts[routine]).collect(),
         first_performed: program.first_performed,
         halt: starts[0],
@@ -93,14 +94,30 @@ const fn with_operand(op: Op) -> Form {
     Form { mode: Mode::Constant, op }
 }
 
-/// These run most often, so their folds are searched first.
-fn is_jump(op: Op) -> bool {
-    matches!(op, Op::If | Op::StopOrIf)
+/// What the codes past the ops stand for: first the folds, and last the short `If`s.
+#[derive(Default)]
+struct Codes {
+    first_fold: u8,
+    folds: Vec<Fold>,
+    short_ifs: u8,
 }
 
-fn folded(folds: &[Fold]) -> Folded {
-    let operands = folds.iter().flat_map(|it| (it.first..=it.last).rev().map(|x| (it.form, x)));
-    operands.zip((0..=255).rev()).collect()
+impl Codes {
+    fn choose(mut uses: Uses) -> Codes {
+        // A jump may yet come to need `High`, and with it a plain `If`.
+        uses.entry(HIGH).or_default();
+        uses.entry(IF).or_default().retain(|&distance, _| usize::from(distance) > SHORT_IFS);
+        let width = usize::from(FOLD_CODES);
+        let folds = folds::choose(&uses, (256 - uses.len() - SHORT_IFS) / width);
+        let short_ifs = 256 - uses.len() - folds.len() * width;
+        Codes { first_fold: uses.len() as u8, folds, short_ifs: short_ifs as u8 }
+    }
+
+    fn folded(&self) -> Folded {
+        let folds = self.folds.iter().flat_map(|fold| fold.operands().map(|it| (fold.form, it)));
+        let ifs = (1..=self.short_ifs).map(|distance| (IF, distance));
+        folds.chain(ifs).zip(self.first_fold..=255).collect()
+    }
 }
 
 fn count_uses(routines: &[Vec<Encoded>]) -> Uses {
@@ -116,7 +133,12 @@ fn count_uses(routines: &[Vec<Encoded>]) -> Uses {
 
 /// Works out the distances of jumps. A jump only ever grows, so this settles.
 fn resolve(code: &Code, folded: &Folded) -> Vec<Encoded> {
-    let mut sizes = vec![0; code.instructions.len()];
+    let least = |instruction: &Instruction| match *instruction {
+        Instruction::Label(_) => 0,
+        Instruction::Jump(..) | Instruction::On(..) => 1,
+        Instruction::Do(form, operand) => size(&spell(form, operand, 0, folded)),
+    };
+    let mut sizes: Vec<usize> = code.instructions.iter().map(least).collect();
     loop {
         let mut labels = BTreeMap::new();
         let mut ends: Vec<usize> = Vec::new();
@@ -129,17 +151,17 @@ fn resolve(code: &Code, folded: &Folded) -> Vec<Encoded> {
         }
         let mut encoded = Vec::new();
         let mut settled = true;
-        for ((instruction, size), end) in code.instructions.iter().zip(&mut sizes).zip(ends) {
+        for ((instruction, taken), end) in code.instructions.iter().zip(&mut sizes).zip(ends) {
             let (form, operand) = match *instruction {
                 Instruction::Label(_) => continue,
+                Instruction::On(..) => unreachable!("every variable has been given its place"),
                 Instruction::Do(form, operand) => (form, operand),
                 Instruction::Jump(op, to) => (with_operand(op), labels[&to.0].abs_diff(end) as u16),
             };
-            let start = encoded.len();
-            spell(form, operand, *size, folded, &mut encoded);
-            let needed: usize = encoded[start..].iter().map(Encoded::size).sum();
-            settled &= needed == *size;
-            *size = needed;
+            let spelling = spell(form, operand, *taken, folded);
+            settled &= size(&spelling) == *taken;
+            *taken = size(&spelling);
+            encoded.extend(spelling);
         }
         if settled {
             return encoded;
@@ -147,28 +169,24 @@ fn resolve(code: &Code, folded: &Folded) -> Vec<Encoded> {
     }
 }
 
-/// Appends the shortest spelling that takes at least `least` bytes.
-fn spell(form: Form, operand: u16, least: usize, folded: &Folded, encoded: &mut Vec<Encoded>) {
+/// The shortest spelling that takes at least `least` bytes.
+fn spell(form: Form, operand: u16, least: usize, folded: &Folded) -> Vec<Encoded> {
     let [low, high] = operand.to_le_bytes();
     let fold = |form, operand, allowed: bool| Encoded {
         form,
         operand,
         folded: allowed && folded.contains_key(&(form, operand)),
     };
-    // `StopOrIf` must directly follow the failed test, with no `High` between.
-    if form.op == Op::StopOrIf && (high != 0 || least > 2) {
-        encoded.push(fold(form, 0, false));
-        return spell(with_operand(Op::If), operand, least.saturating_sub(2), folded, encoded);
-    }
-    if high != 0 || least > 2 {
-        encoded.extend([fold(HIGH, high, least < 4), fold(form, low, least < 3)]);
+    if high == 0 && least <= 2 {
+        vec![fold(form, low, least < 2)]
+    } else if form.op == Op::StopOrIf {
+        // It must directly follow the failed test, with no `High` between.
+        [vec![fold(form, 0, false)], spell(IF, operand, least.saturating_sub(2), folded)].concat()
     } else {
-        encoded.push(fold(form, low, least < 2));
+        vec![fold(HIGH, high, least < 4), fold(form, low, least < 3)]
     }
 }
 
-impl Encoded {
-    fn size(&self) -> usize {
-        if self.form.has_operand() && !self.folded { 2 } else { 1 }
-    }
+fn size(spelling: &[Encoded]) -> usize {
+    spelling.iter().map(|it| if it.form.has_operand() && !it.folded { 2 } else { 1 }).sum()
 }

@@ -1,90 +1,75 @@
 //! Gives the codes that no op needs to the commonest ops with their operands.
 //!
-//! A fold is a run of codes for one op and a run of operands. Each use saves a byte, and each
-//! fold costs a row of table.
+//! A fold is a few codes in a row, for one op and as many operands in a row. Each use saves a
+//! byte, and each fold costs a row of table.
 
 use std::collections::BTreeMap;
 
+use rushlight_engine::format::FOLD_CODES;
+
 use super::program::Form;
 
-const FOLD_COST: f64 = 3.0;
+const FOLD_COST: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fold {
     pub form: Form,
     pub first: u8,
-    pub last: u8,
-    pub uses: usize,
 }
 
 impl Fold {
-    pub fn codes(&self) -> usize {
-        usize::from(self.last - self.first) + 1
+    pub fn operands(self) -> impl Iterator<Item = u8> {
+        (0..FOLD_CODES).map(move |offset| self.first.wrapping_add(offset))
     }
 }
 
 /// For each op, how often it has each operand.
 pub type Uses = BTreeMap<Form, BTreeMap<u8, usize>>;
 
-/// Puts a price on a code, and raises it until the folds worth having fit.
-pub fn choose(uses: &Uses, free_codes: usize) -> Vec<Fold> {
-    let at_price = |price: f64| -> Vec<Fold> {
-        uses.iter().flat_map(|(&form, uses)| best_folds(form, uses, price)).collect()
-    };
-    let codes = |folds: &[Fold]| folds.iter().map(Fold::codes).sum::<usize>();
-    let (mut too_low, mut enough) = (0.0, 4096.0);
-    for _ in 0..20 {
-        let price = (too_low + enough) / 2.0;
-        if codes(&at_price(price)) <= free_codes { enough = price } else { too_low = price }
-    }
-    let mut folds = at_price(enough);
-    // Many operands tie at the final price, so codes are left over for stretching folds.
-    while let Some((fold, operand, count)) = best_stretch(uses, &folds, free_codes - codes(&folds))
-    {
-        let fold = &mut folds[fold];
-        (fold.first, fold.last) = (fold.first.min(operand), fold.last.max(operand));
-        fold.uses += count;
-    }
-    folds
-}
-
-fn best_folds(form: Form, uses: &BTreeMap<u8, usize>, price: f64) -> Vec<Fold> {
-    // The best gain so far with the last fold closed, and with it open up to this operand.
-    let mut closed: (f64, Vec<Fold>) = (0.0, Vec::new());
-    let mut open: (f64, Vec<Fold>) = (f64::MIN, Vec::new());
-    for (&operand, &count) in uses {
-        let gap = open.1.last().map_or(0.0, |fold| f64::from(operand - fold.last));
-        let (stretched, fresh) = (open.0 - gap * price, closed.0 - FOLD_COST - price);
-        if fresh > stretched {
-            open.1.clone_from(&closed.1);
-            open.1.push(Fold { form, first: operand, last: operand, uses: 0 });
-        }
-        open.0 = fresh.max(stretched) + count as f64;
-        if let Some(fold) = open.1.last_mut() {
-            (fold.last, fold.uses) = (operand, fold.uses + count);
-        }
-        if open.0 > closed.0 {
-            closed.clone_from(&open);
+/// Gives each fold in turn to the op that gains most by it.
+pub fn choose(uses: &Uses, most: usize) -> Vec<Fold> {
+    let mut plans: Vec<(Form, Vec<Plan>, usize)> =
+        uses.iter().map(|(&form, uses)| (form, best_plans(uses, most), 0)).collect();
+    for _ in 0..most {
+        let gain = |(_, plans, taken): &(Form, Vec<Plan>, usize)| {
+            plans.get(taken + 1).map_or(0, |next| next.uses - plans[*taken].uses)
+        };
+        match plans.iter_mut().max_by_key(|it| gain(it)) {
+            Some(best) if gain(best) > FOLD_COST => best.2 += 1,
+            _ => break,
         }
     }
-    closed.1
-}
-
-/// The fold, the operand next to it and that operand's uses, with most uses for the codes taken.
-fn best_stretch(uses: &Uses, folds: &[Fold], spare_codes: usize) -> Option<(usize, u8, usize)> {
-    let is_folded = |form: Form, operand: u8| {
-        folds.iter().any(|fold| fold.form == form && (fold.first..=fold.last).contains(&operand))
-    };
-    let stretches = folds.iter().enumerate().flat_map(|(index, fold)| {
-        let uses = &uses[&fold.form];
-        let below = uses.range(..fold.first).next_back().map(|it| (it, fold.first - it.0));
-        let above = uses.range(fold.last..).nth(1).map(|it| (it, it.0 - fold.last));
-        below.into_iter().chain(above).map(move |(operand, codes)| (index, operand, codes))
+    let folds = plans.iter().flat_map(|(form, plans, taken)| {
+        plans[*taken].firsts.iter().map(|&first| Fold { form: *form, first })
     });
-    stretches
-        .filter(|&(index, (&operand, _), codes)| {
-            usize::from(codes) <= spare_codes && !is_folded(folds[index].form, operand)
-        })
-        .max_by_key(|&(_, (_, count), codes)| count * 1000 / usize::from(codes))
-        .map(|(index, (&operand, &count), _)| (index, operand, count))
+    folds.collect()
+}
+
+#[derive(Clone, Default)]
+struct Plan {
+    uses: usize,
+    firsts: Vec<u8>,
+}
+
+/// For each count of folds, from none, the way to place them that covers most uses.
+fn best_plans(uses: &BTreeMap<u8, usize>, most: usize) -> Vec<Plan> {
+    let uses: Vec<(u8, usize)> = uses.iter().map(|(&operand, &count)| (operand, count)).collect();
+    // For each position in `uses`: the best plan for the operands from there on.
+    let mut best = vec![Plan::default(); uses.len() + 1];
+    let mut plans = vec![Plan::default()];
+    for _ in 0..most.min(uses.len()) {
+        let mut better = best.clone();
+        for (start, &(first, _)) in uses.iter().enumerate().rev() {
+            let covered = uses[start..].iter().take_while(|it| it.0 - first < FOLD_CODES);
+            let rest = &best[start + covered.clone().count()];
+            let total = covered.map(|it| it.1).sum::<usize>() + rest.uses;
+            better[start] = match &better[start + 1] {
+                without if without.uses >= total => without.clone(),
+                _ => Plan { uses: total, firsts: [&[first], &rest.firsts[..]].concat() },
+            };
+        }
+        best = better;
+        plans.push(best[0].clone());
+    }
+    plans
 }

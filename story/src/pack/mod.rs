@@ -4,7 +4,9 @@ mod emit;
 mod encode;
 mod folds;
 mod grammar;
+mod locals;
 mod pairs;
+mod peephole;
 mod program;
 mod state;
 mod text;
@@ -54,7 +56,7 @@ impl Part {
     pub fn of_field(path: &str) -> Option<Part> {
         match path.trim_start_matches("story.") {
             "pair_lefts" | "pair_rights" | "text_index" => Some(Part::Text),
-            "ops" | "fold_codes" | "fold_ops" | "fold_offsets" | "routines" => Some(Part::Rules),
+            "ops" | "fold_ops" | "fold_operands" | "routines" => Some(Part::Rules),
             "property_values" | "property_firsts" | "property_counts" => Some(Part::Rules),
             "trait_rows" | "trait_bits" => Some(Part::Rules),
             "restore_word" => Some(Part::Words),
@@ -143,8 +145,7 @@ fn pack_properties(model: &Model, memory: &mut Memory) -> Properties {
 }
 
 pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
-    let state = state::lay_out(model)?;
-    let program = program::compile(model, &state)?;
+    let (program, state) = program::compile(model)?;
     let mut memory = Memory { origin: packing.origin, bytes: Vec::new(), parts: Vec::new() };
 
     let texts: Vec<&String> = model.names.iter().chain(&program.messages).collect();
@@ -196,9 +197,10 @@ impl Packed {
             first_with_variable: rules.first_with_variable,
             first_negated: rules.first_negated,
             first_negated_constant: rules.first_negated_constant,
-            fold_codes: &rules.fold_codes,
+            first_fold: rules.first_fold,
+            short_ifs: rules.short_ifs,
             fold_ops: &rules.fold_ops,
-            fold_offsets: &rules.fold_offsets,
+            fold_operands: &rules.fold_operands,
             routines: &rules.routines,
             first_performed: rules.first_performed,
             halt: rules.halt,

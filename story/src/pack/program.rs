@@ -7,8 +7,9 @@ use rushlight_engine::Op;
 use rushlight_engine::format::CALL_LIMIT;
 
 use super::emit::emit;
-use super::state::Layout;
-use crate::model::{Model, RoutineId};
+use super::locals::{self, Slots};
+use super::state::{self, Layout};
+use crate::model::{Model, RoutineId, Variable};
 use crate::usage::Usage;
 
 const ROUTINE_LIMIT: usize = 256;
@@ -45,6 +46,21 @@ pub enum Instruction {
     Jump(Op, Label),
     /// An operand above 255 needs a `High` before it.
     Do(Form, u16),
+    /// Becomes a `Do` once the variable has its place.
+    On(Form, Variable),
+}
+
+impl Instruction {
+    pub fn variable(&self) -> Option<Variable> {
+        if let Instruction::On(_, variable) = self { Some(*variable) } else { None }
+    }
+
+    pub fn read(&self) -> Option<Variable> {
+        match self {
+            Instruction::On(form, variable) if form.mode != Mode::Constant => Some(*variable),
+            _ => None,
+        }
+    }
 }
 
 pub struct Code {
@@ -75,7 +91,7 @@ impl Program {
     }
 }
 
-pub fn compile(model: &Model, layout: &Layout) -> Result<Program> {
+pub fn compile(model: &Model) -> Result<(Program, Layout)> {
     let usage = Usage::of(model);
     let mut order = [&model.hooks[..], &model.performed].concat();
     let mut others: Vec<RoutineId> =
@@ -91,6 +107,7 @@ pub fn compile(model: &Model, layout: &Layout) -> Result<Program> {
 
     let mut program =
         Program { order, first_performed: model.hooks.len() as u8 - 1, ..Program::default() };
+    program.call_depth = call_depth(model, &program.order, 0, &mut BTreeMap::new())?;
     let halt = Instruction::Do(Form { mode: Mode::Plain, op: Op::Halt }, 0);
     let mut routines = vec![Code { name: "halt".into(), instructions: vec![halt] }];
     let mut messages = Messages::new();
@@ -98,19 +115,52 @@ pub fn compile(model: &Model, layout: &Layout) -> Result<Program> {
     let mut numbered = Vec::new();
     for id in &program.order {
         numbered.push(*places.entry(id).or_insert_with(|| {
-            let code = emit(model, layout, &program, &mut messages, &model.routines[id.0]);
-            let twin = routines.iter().position(|other| other.instructions == code.instructions);
-            twin.unwrap_or_else(|| {
-                routines.push(code);
-                routines.len() - 1
-            })
+            let mut code = emit(model, &program, &mut messages, &model.routines[id.0]);
+            locals::prune(model, &mut code);
+            routines.push(code);
+            routines.len() - 1
         }));
     }
     let count = messages.len();
     ensure!(count <= MESSAGE_LIMIT, "the game has {count} texts; the limit is {MESSAGE_LIMIT}");
     program.messages = number_by_use(messages, &mut routines);
-    program.call_depth = call_depth(model, &program.order, 0, &mut BTreeMap::new())?;
-    Ok(Program { routines, numbered, ..program })
+    let layout = place_variables(model, &mut routines, &numbered)?;
+    let routines = without_twins(routines, &mut numbered);
+    Ok((Program { routines, numbered, ..program }, layout))
+}
+
+fn place_variables(model: &Model, routines: &mut [Code], numbered: &[usize]) -> Result<Layout> {
+    let performed = &numbered[model.hooks.len()..][..model.performed.len()];
+    let callees = |instruction: &Instruction| match *instruction {
+        Instruction::Do(form, number) if form.op == Op::Call => vec![numbered[usize::from(number)]],
+        Instruction::On(form, _) if form.op == Op::Perform => performed.to_vec(),
+        _ => Vec::new(),
+    };
+    let slots = locals::allocate(model, routines, &callees);
+    let needed = slots.iter().flat_map(Slots::values).max().map_or(0, |last| last + 1);
+    let layout = state::lay_out(model, needed)?;
+    for (code, slots) in routines.iter_mut().zip(slots) {
+        for instruction in &mut code.instructions {
+            if let Instruction::On(form, variable) = *instruction {
+                let local = slots.get(&variable).map(|&slot| layout.local(slot));
+                let place = local.unwrap_or_else(|| layout.variable(variable));
+                *instruction = Instruction::Do(form, place.0.into());
+            }
+        }
+    }
+    Ok(layout)
+}
+
+fn without_twins(routines: Vec<Code>, numbered: &mut [usize]) -> Vec<Code> {
+    let mut kept: Vec<Code> = Vec::new();
+    let mut places = Vec::new();
+    for code in routines {
+        let twin = kept.iter().position(|other| other.instructions == code.instructions);
+        places.push(twin.unwrap_or(kept.len()));
+        kept.extend(twin.is_none().then_some(code));
+    }
+    numbered.iter_mut().for_each(|place| *place = places[*place]);
+    kept
 }
 
 fn call_depth(
@@ -137,13 +187,18 @@ fn call_depth(
     Ok(deepest)
 }
 
-/// Gives the most used messages the lowest numbers, which have the shortest codes.
+/// The most used messages come together, where folds cover them best. Among the rest the short
+/// ones do, since the engine finds a text by skipping its neighbours.
 fn number_by_use(messages: Messages, routines: &mut [Code]) -> Vec<String> {
     let mut messages: Vec<_> = messages.into_iter().collect();
-    messages.sort_by_key(|&(_, (number, uses))| (std::cmp::Reverse(uses), number));
+    messages.sort_by_key(|(text, (_, uses))| (std::cmp::Reverse(*uses), text.len()));
     let renumbered: BTreeMap<u16, u16> = messages.iter().map(|(_, it)| it.0).zip(0..).collect();
     for instruction in routines.iter_mut().flat_map(|code| &mut code.instructions) {
-        if let Instruction::Do(Form { op: Op::Say, .. }, number) = instruction {
+        if let Instruction::Do(
+            Form { op: Op::Say | Op::SayAndStop | Op::SayAndReturn, .. },
+            number,
+        ) = instruction
+        {
             *number = renumbered[number];
         }
     }

@@ -7,7 +7,6 @@ use rushlight_engine::{self as engine, Thing};
 use super::thing_at;
 use super::traits::bit_row;
 use crate::model::{Model, Variable};
-use crate::usage::Usage;
 
 /// Each of these is named by a byte.
 const NAME_LIMIT: usize = 256;
@@ -37,17 +36,21 @@ impl Layout {
     pub fn variable(&self, variable: Variable) -> engine::Variable {
         self.variables[variable.0]
     }
+
+    /// The locals lie just before the block, counting down.
+    pub fn local(&self, slot: usize) -> engine::Variable {
+        engine::Variable((self.block_at - 1 - slot) as u8)
+    }
 }
 
-pub fn lay_out(model: &Model) -> Result<Layout> {
-    let used = Usage::of(model).variables;
-    let last_of_engine = if model.nested { Variable::ADVERB } else { Variable::WORD };
-    let (saved, mut unsaved): (Vec<Variable>, Vec<Variable>) =
-        (0..model.variables.len()).map(Variable).partition(|it| model.variables[it.0].saved);
-    unsaved.retain(|variable| *variable <= last_of_engine || used.contains(variable));
-    check_counts(model, saved.len() + unsaved.len())?;
+/// `locals` is how many bytes the routines' own variables share.
+pub fn lay_out(model: &Model, locals: usize) -> Result<Layout> {
+    let shared = (0..model.variables.len()).map(Variable).filter(|&it| !model.is_local(it));
+    let (saved, unsaved): (Vec<Variable>, Vec<Variable>) =
+        shared.partition(|it| model.variables[it.0].saved);
+    let block_at = unsaved.len() + locals;
+    check_counts(model, saved.len() + block_at)?;
 
-    let block_at = unsaved.len();
     let mut variables = vec![engine::Variable(0); model.variables.len()];
     let positions = (0..).zip(&unsaved).chain((block_at + HEADER_SIZE..).zip(&saved));
     for (position, variable) in positions {

@@ -22,7 +22,6 @@ pub enum Stock {
     EndTurn,
     GameOver,
     Inventory,
-    List,
     NotYet,
     Pause,
     Refill,
@@ -99,7 +98,7 @@ impl Lowering<'_> {
         }
         let steps = self.steps(stock)?;
         let routine = self.model.add_routine(&format!("{stock:?}"), steps);
-        if matches!(stock, Stock::Take | Stock::List) {
+        if stock == Stock::Take {
             let parameter = self.model.add_variable(Thing::NOTHING, false);
             self.model.routines[routine.0].parameter = Some(parameter);
         }
@@ -137,13 +136,9 @@ impl Lowering<'_> {
             ],
             Stock::Inventory => vec![
                 say("I'm carrying:"),
-                Step::when(!Test::Holds(player.into(), 1), vec![say(" Nothing.")]),
-                Step::Call(self.call_on(Stock::List, player.into())?),
+                Step::when(!Test::SaysContents(player.into()), vec![say(" Nothing.")]),
+                say("\n"),
             ],
-            Stock::List => {
-                let name = vec![say(" "), Step::SayName(it.into()), say(".")];
-                vec![Step::Each(it, Among::Contents(given.into()), name), say("\n")]
-            }
             Stock::NotYet => vec![say("I can't do that yet.\n")],
             Stock::Pause => vec![self.call(Stock::ShowRoom)?, Step::Pause],
             Stock::Refill => self.refill()?,
@@ -221,7 +216,7 @@ impl Lowering<'_> {
     }
 
     fn show_room(&mut self) -> Result<Vec<Step>> {
-        let (here, it, dark) = (Variable::HERE, self.scratch, self.flag(DARK));
+        let (here, dark) = (Variable::HERE, self.flag(DARK));
         let mut unlit = vec![Test::Flag(self.flag(NIGHT))];
         unlit.extend(self.item(LAMP).map(|lamp| !Test::CarriedOrHere(lamp.into())));
         let changed = Step::SetFlag(Flag::ROOM_CHANGED, true);
@@ -229,15 +224,13 @@ impl Lowering<'_> {
             let was = if to { !Test::Flag(dark) } else { Test::Flag(dark) };
             vec![Step::when(was, vec![Step::SetFlag(dark, to), changed.clone()])]
         };
-        let things = vec![say("I see:"), Step::Call(self.call_on(Stock::List, here.into())?)];
-        let first_exit = vec![say("\nExits:"), Step::SetFlag(Flag::ROOM_CHANGED, false)];
-        let exit =
-            vec![Step::when(Test::Flag(Flag::ROOM_CHANGED), first_exit), Step::SayName(it.into())];
+        let contents = Step::when(Test::SaysContents(here.into()), vec![say("\n")]);
         let lit = vec![
             Step::SayName(here.into()),
-            Step::Each(it, Among::Exits(here.into()), exit),
+            say("\nExits:"),
+            Step::when(!Test::SaysExits(here.into()), vec![say(" None")]),
             say("\n"),
-            Step::when(Test::Holds(here.into(), 1), things),
+            Step::when(Test::Holds(here.into(), 1), vec![say("I see:"), contents]),
         ];
         let draw = vec![
             Step::BeginPanel,

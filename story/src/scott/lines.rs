@@ -1,6 +1,7 @@
 //! Lowers action lines: their conditions, their ops and their continuations.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 
 use anyhow::{Context, Result, bail};
 
@@ -12,6 +13,8 @@ use crate::model::{Amount, Arithmetic, Call, Flag, Operand, Step, Test, Thing, V
 
 const TAKE: i64 = 52;
 const CONTINUE: i64 = 73;
+/// More nouns than this are found by halving.
+const LONGEST_SCAN: usize = 10;
 
 impl Line {
     /// Each op that does something, with its arguments. Unused conditions queue them.
@@ -48,18 +51,24 @@ impl Lowering<'_> {
     pub fn verb(&mut self, verb: usize, means_save: bool) -> Result<Vec<Step>> {
         let mut steps = if verb == GO { self.built_in_go()? } else { Vec::new() };
         let mut takes_any_noun = false;
+        // The lines since the last that takes any noun. Those of different nouns have no order.
+        let mut by_noun = BTreeMap::new();
         for (index, line) in self.file.lines.iter().enumerate().filter(|it| it.1.verb == verb) {
-            let mut tests = Vec::new();
-            match self.nouns.get(&line.noun) {
-                Some(&noun) => tests.push(Test::Word(noun.into())),
-                None if line.noun == 0 => takes_any_noun = true,
-                None => continue,
+            let noun = self.nouns.get(&line.noun).copied();
+            if noun.is_none() && line.noun != 0 {
+                continue;
             }
-            let (conditions, mut body) = self.line(index, true)?;
-            tests.extend(conditions);
-            body.push(Step::Stop);
-            steps.push(Step::when(Test::All(tests), body));
+            let (tests, body) = self.line(index, true)?;
+            let step = Step::when(Test::All(tests), [body, vec![Step::Stop]].concat());
+            if let Some(noun) = noun {
+                by_noun.entry(noun).or_insert_with(Vec::new).push(step);
+            } else {
+                takes_any_noun = true;
+                steps.extend(choose_by_noun(&Vec::from_iter(mem::take(&mut by_noun))));
+                steps.push(step);
+            }
         }
+        steps.extend(choose_by_noun(&Vec::from_iter(by_noun)));
         if verb == GET || verb == DROP {
             if self.quirks.no_fallback {
                 steps.push(Step::when(Test::WordMatched, vec![Step::Return]));
@@ -138,6 +147,10 @@ impl Lowering<'_> {
                 } else {
                     vec![Step::when(!refused, rest)]
                 }
+            }
+            // Going anywhere shows the room afresh.
+            [Step::Go(_)] if rest.first() == Some(&Step::SetFlag(Flag::ROOM_CHANGED, true)) => {
+                [&steps, &rest[1..]].concat()
             }
             _ => [steps, rest].concat(),
         })
@@ -220,6 +233,17 @@ impl Lowering<'_> {
             text.with_context(|| format!("there is no message {number}; the last is {last}"))?;
         Ok(Step::Say(prose::message(text) + "\n"))
     }
+}
+
+fn choose_by_noun(cases: &[(Thing, Vec<Step>)]) -> Vec<Step> {
+    if cases.len() > LONGEST_SCAN {
+        let (low, high) = cases.split_at(cases.len() / 2);
+        let is_low = Test::Below(Variable::WORD.into(), high[0].0.into());
+        return vec![Step::If(is_low, choose_by_noun(low), choose_by_noun(high))];
+    }
+    let case =
+        |(noun, lines): &(Thing, Vec<Step>)| Step::when(Test::Word((*noun).into()), lines.clone());
+    cases.iter().map(case).collect()
 }
 
 fn amount(value: i64) -> Amount {

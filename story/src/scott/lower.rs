@@ -80,7 +80,7 @@ impl Lowering<'_> {
         names.extend(DIRECTIONS.map(|direction| format!(" {direction}")));
         names.extend(rooms);
         names.resize(usize::from(self.player().0) + 1, String::new());
-        names.extend(file.items.iter().map(|item| prose::item(&item.text).0));
+        names.extend(file.items.iter().map(|item| listed(&prose::item(&item.text).0)));
 
         let mut properties = vec![Vec::new(); DIRECTIONS.len() + 1];
         for (number, room) in (0..).zip(&file.rooms) {
@@ -239,6 +239,11 @@ impl Lowering<'_> {
             .entry(slot)
             .or_insert_with(|| self.model.add_variable(Thing::NOTHING, true))
     }
+}
+
+/// An item's name is only ever printed in a list, so it holds its own space and full stop.
+fn listed(name: &str) -> String {
+    if name.is_empty() { String::new() } else { format!(" {name}.") }
 }
 
 pub fn is_carried(place: i64) -> bool {
