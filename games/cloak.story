@@ -54,3 +54,4 @@ thing cloak "velvet cloak", also black, satin
     score 1
 
 understand "hang THING:held on THING:supporter", "hang up THING:held on THING:supporter" as put on
+understand "hang THING:held up on THING:supporter" as put on

@@ -22,6 +22,10 @@ impl<C: Console> Game<'_, C> {
         let mut noun = 0;
         if !self.word_is_empty() {
             noun = self.look_up(self.story.nouns, self.story.nouns_end);
+        } else if self.story.nested {
+            // Back to the verb, for a story's question to echo.
+            self.words.end = 0;
+            self.read_word();
         }
         self.assign(Variable::WORD, Thing(noun));
         self.rules.word_matched = false;

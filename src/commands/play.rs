@@ -55,13 +55,23 @@ pub fn run(arguments: Arguments) -> Result<()> {
         }
         engine.submit(command.as_bytes());
         engine.console().end_turn()?;
+        // A script plays on, as it would on a machine, which has nowhere to leave to.
+        if engine.is_over() && ends_in_quit(&command) && arguments.script.is_none() {
+            break;
+        }
     }
     Ok(())
 }
 
+/// A game ends alike whether it is won, lost or given up, and only the last means to leave.
+fn ends_in_quit(command: &str) -> bool {
+    let mut words = command.split(|it: char| !it.is_ascii_alphabetic()).filter(|it| !it.is_empty());
+    words.next_back().is_some_and(|word| "QUIT".starts_with(&word.to_ascii_uppercase()))
+}
+
 fn keyboard() -> Result<Commands> {
     let mut editor = DefaultEditor::with_config(Config::builder().auto_add_history(true).build())?;
-    report::note("the up arrow brings back a command, and Ctrl-D leaves");
+    report::note("the up arrow brings back a command, and QUIT or Ctrl-D leaves");
     Ok(Box::new(std::iter::from_fn(move || match editor.readline(PROMPT) {
         Ok(line) => Some(Ok(script::typable(&line))),
         Err(ReadlineError::Eof | ReadlineError::Interrupted) => None,

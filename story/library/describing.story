@@ -66,6 +66,11 @@ routine list_room:
   say "[You|I] can see "
   list here
 
+routine list_inventory:
+  say "[You're|I'm] carrying "
+  list player
+  for each holder when it is inside player and it is visible: run list_contents it
+
 routine list_exits:
   now not list_begun
   for each exit when it is not barred:
@@ -91,7 +96,7 @@ routine look_around:
   if verbose or here is not visited: run description here
   now here is visited
   run list_room
-  for each thing when it holds anything and it is not player and it is not inside player and it is visible:
+  for each thing when (it is a holder or it is a person) and it is not inside player and it is visible:
     run list_contents it
   run list_exits
 

@@ -1,30 +1,31 @@
 # Taking, putting, opening and wearing.
 
-reply out_of_reach it "[You|I] can't reach [the it]."
+reply out_of_reach it "[who] can't reach [the it]."
 
 routine touch it:
   if it is not reachable: refuse out_of_reach it
 
 reply taken "Taken."
-reply already_held "[You|I] have that already."
-reply cannot_take_self "[You're|I'm] always with [yourself|myself]."
-reply cannot_take "[You|I] can't take [the noun]."
+reply already_held "[subject_is actor]holding that already."
+reply cannot_take_self "That would be a feat."
+reply cannot_take "[who] can't take [the noun]."
 reply not_in_that "[subject_is noun]not there."
 reply kept_by it "[The it] won't let go of that."
 
 action "take THINGS:loose", "get THINGS:loose", "pick up THINGS:loose", "pick THINGS:loose up":
   if noun is carried by actor: refuse already_held
   if noun is actor: refuse cannot_take_self
-  if second is not nothing and noun is not in second: refuse not_in_that
+  if second is not nothing and noun is not inside second: refuse not_in_that
   if actor is inside noun: refuse must_get_off noun
   if noun is not portable: refuse cannot_take
-  if place of noun is someone: refuse kept_by place of noun
+  if place of noun is a person: refuse kept_by place of noun
   touch noun
   move noun to actor
   now noun is moved
   report taken
 
 understand "take/get THINGS:taken_from from/out/off THING:holder" as take
+understand "remove THINGS:taken_from from THING:holder" as take
 
 reply first_taking "(first taking [the noun])"
 reply first_taking_off "(first taking [the noun] off)"
@@ -41,17 +42,17 @@ routine hold:
     if noun is not carried by actor: stop
 
 reply dropped "Dropped."
-reply not_held "[You|I] don't have that."
+reply not_holding it "[subject_is actor]not holding [the it]."
 
 action "drop THINGS:held", "put THINGS:held down", "put down THINGS:held":
-  if noun is not inside actor: refuse not_held
+  if noun is not inside actor: refuse not_holding noun
   hold
   move noun to place of actor
   report dropped
 
-reply inside_itself "[You|I] can't put a thing inside itself."
+reply inside_itself "[who] can't put a thing inside itself."
 reply already_in "[subject_is noun]there already."
-reply cannot_hold "[The second] can't hold things that way."
+reply cannot_hold "[who] can't put things [if action is put on]on[else]in[end] [the second]."
 
 routine put_away:
   if noun is second or second is inside noun: refuse inside_itself
@@ -70,7 +71,7 @@ action "put THINGS:held on THING:supporter", "drop THINGS:held on THING:supporte
   if second is not a supporter: refuse cannot_hold
   put_away
 
-reply cannot "[You|I] can't do that to [the noun]."
+reply cannot "[who] can't do that to [the noun]."
 reply already "[subject_is noun]that way already."
 reply is_locked "[subject_is noun]locked."
 reply opened "Opened."
@@ -101,14 +102,14 @@ action "close THING:closable", "shut THING:closable":
 
 condition usable_key it: it is an opener and it is inside actor
 
-reply does_not_fit "[The second] doesn't fit."
-reply must_shut_first "[You|I] must shut [the noun] first."
+reply does_not_fit "[The second] won't fit."
+reply must_shut_first "[who] must shut [the noun] first."
 reply now_locked "Locked."
 reply now_unlocked "Unlocked."
 
 routine try_key:
   touch noun
-  if second is not inside actor: refuse not_held
+  if second is not inside actor: refuse not_holding second
   touch second
   if matching_key of noun is not second: refuse does_not_fit
 
@@ -132,8 +133,8 @@ action "lock THING:lockable with THING:usable_key" needs lockable:
   now noun is locked
   report now_locked
 
-reply now_worn "[You're|I'm] now wearing [the noun]."
-reply not_worn "[You're|I'm] not wearing that."
+reply now_worn "[subject_is actor]now wearing [the noun]."
+reply not_worn "[subject_is actor]not wearing that."
 
 action "wear THING:wearable", "put on THING:wearable", "put THING:wearable on" needs wearable:
   if noun is not wearable: refuse cannot
@@ -174,11 +175,14 @@ action "eat THING:edible" needs edible:
   remove noun
   report eaten
 
-reply not_wanted "[The second] doesn't want [the noun]."
+reply not_wanted "[The second] won't take [the noun]."
 
 action "give THING:held to THING:someone", "offer THING:held to THING:someone" needs person:
   if second is not someone: refuse nothing_happens
   hold
-  report not_wanted
+  if second is not player: report not_wanted
+  else:
+    move noun to player
+    report done
 
 understand "give/offer THING:someone THING:held" as give reversed

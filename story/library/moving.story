@@ -1,18 +1,18 @@
 # Going about.
 
-reply no_way "[You|I] can't go that way."
+reply no_way "[who] can't go that way."
 reply is_shut it "[subject_is it]shut."
-reply must_get_off it "[You|I] must get [if it is a supporter]off[else]out of[end] [the it] first."
+reply must_get_off it "[who] must get [if it is a supporter]off[else]out of[end] [the it] first."
 
 # The rest of the line is dropped unless the move succeeds.
 action "go DIRECTION", "walk/run DIRECTION", "DIRECTION":
+  if place of actor is enterable and direction is out: do get off
   now interrupted
-  if place of actor is enterable:
-    if direction is out: do get off
-    refuse must_get_off place of actor
+  if place of actor is enterable: refuse must_get_off place of actor
   let way be exit direction of here
   if way is nothing or direction is barred:
     exit_refusal
+    if way is nothing and direction is in: enter_only_way
     refuse no_way
   if way is a door:
     if way is shut: refuse is_shut way
@@ -20,15 +20,33 @@ action "go DIRECTION", "walk/run DIRECTION", "DIRECTION":
     else: now way is front of way
   now not interrupted
   move actor to way
-  report
+  report_move
 
-reply cannot_enter "[You|I] can't go there."
-reply already_there "[You're|I'm] there already."
-reply got_in "[You're|I'm] now [if noun is a supporter]on[else]in[end] [the noun]."
+reply departs "[The actor] goes."
+
+routine report_move:
+  if actor is a person: report departs
+  else: report
+
+# IN needs no exit where there is just one thing to go into.
+routine enter_only_way:
+  let only be nothing
+  for each way_in in here when it is not a supporter:
+    if only is not nothing: return
+    now only is it
+  if only is nothing: return
+  now not interrupted
+  do enter only
+
+reply cannot_enter "[who] can't go there."
+reply already_there "[subject_is actor]there already."
+reply got_in "[subject_is actor]now [if noun is a supporter]on[else]in[end] [the noun]."
 
 condition way_in it: it is enterable or it is a door or destination of it is not nothing
 
-action "enter THING:way_in", "go/walk/run THING:way_in", "go/walk/run/get in THING:way_in":
+action "enter THING:way_in", "go/walk/run THING:way_in", "go/walk/run/get in THING:way_in",
+    "go/walk/run to THING:way_in", "enter":
+  if noun is nothing: do go in
   if noun is not way_in: refuse cannot_enter
   if noun is enterable:
     if actor is in noun: refuse already_there
@@ -41,14 +59,14 @@ action "enter THING:way_in", "go/walk/run THING:way_in", "go/walk/run/get in THI
     let way be exit it of here
     if way is noun or way is destination of noun: do go it
   move actor to destination of noun
-  report
+  report_move
 
-action "go through THING:door" needs door: do enter
+action "go through THING:door", "walk/run through THING:door" needs door: do enter
 
 action "climb THING:way_in", "climb/get/sit/stand on THING:way_in", "climb/sit in THING:way_in" needs enterable:
   do enter
 
-reply not_on_anything "[You're|I'm] not in or on anything."
+reply not_on_anything "[subject_is actor]not in or on anything."
 
 action "get off", "get/climb out/off/down/up", "stand", "stand up" needs enterable:
   let seat be place of actor

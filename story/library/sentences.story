@@ -44,14 +44,17 @@ routine act:
     check_present second
     notice second
     notice noun
-    if actor is someone_else:
+    if actor is a person:
       check_present actor
       now not obeying
       if not order_answered: refuse ignores_order
       if not obeying: stop
   attempt
 
-condition someone_else it: it is a person and it is not player
+# Whoever is acting, to begin a sentence.
+routine who:
+  if actor is a person: say "[The actor]"
+  else: say "[You|I]"
 
 routine label it: say "[it]: "
 
@@ -91,7 +94,7 @@ reply cannot_talk "[You|I] can't talk to [the noun]."
 reply no_answer "There is no reply."
 
 routine address:
-  if noun is not someone_else:
+  if noun is not a person:
     now interrupted
     refuse cannot_talk
 

@@ -121,6 +121,8 @@ meta action "restart":
   begin
   now interrupted
 
+reply goodbye "Goodbye."
+
 meta action "quit/q":
   finish
-  game_is_over
+  goodbye

@@ -5,12 +5,16 @@ property bare_action, noun_action, direction_action
 property noun_word
 
 routine notice it: return
+routine who: say "[You|I]"
+
+# The verb that came without a noun, which the next line may give.
+variable waiting_verb
 
 reply empty_line "Pardon?"
 reply unknown_verb "I don't know how to [word]."
 reply not_understood "I don't understand that."
 reply not_here "[You|I] see no such thing here."
-reply ask_what "What? Give a verb and a noun."
+reply ask_what "[if direction_action of action is nothing]What[else]Where[end] [do you want to|shall I] [word]?"
 reply no_means "[You|I] see no way to do that yet."
 
 # The engine leaves the verb in `action` and the noun's word in `topic`.
@@ -18,14 +22,18 @@ routine understand:
   now noun is nothing
   now second is nothing
   now direction is nothing
+  if verb_unknown and not word_is_direction:
+    if waiting_verb is nothing: refuse unknown_verb
+    now action is waiting_verb
+  now waiting_verb is nothing
   if set_phrase: return
-  if verb_unknown:
-    if topic is nothing: refuse empty_line
-    if not word_is_direction: refuse unknown_verb
   let verb be action
   if topic is nothing:
+    if verb_unknown: refuse empty_line
+    if bare_action of verb is nothing:
+      now waiting_verb is verb
+      refuse ask_what
     now action is bare_action of verb
-    if action is nothing: refuse ask_what
     return
   if word_is_direction:
     now action is direction_action of verb

@@ -17,7 +17,7 @@ action "examine THING", "x/read THING", "look/l at THING", "look/l THING":
   run describe
   if noun is switchable: on_or_off
   if noun is openable: open_or_shut
-  if noun is not player: run list_contents noun
+  if noun is a holder or noun is a person: run list_contents noun
   report
 
 reply nothing_there "[You|I] find nothing."
@@ -30,13 +30,12 @@ action "search THING:holder", "look/l in/on THING:holder" needs container or sup
     stop
   report nothing_there
 
-reply empty_handed "[You're|I'm] carrying nothing."
+reply empty_handed "[subject_is actor]carrying nothing."
 
-action "inventory", "i":
-  if player holds nothing: refuse empty_handed
-  say "[You're|I'm] carrying "
-  list player
-  for each holder when it is inside player and it is visible: run list_contents it
+action "inventory", "i/inv":
+  if actor holds nothing: refuse empty_handed
+  if actor is a person: refuse list_contents actor
+  run list_inventory
   report
 
 reply time_passes "Time passes."
@@ -51,7 +50,10 @@ routine handle:
   touch noun
   report nothing_happens
 
-action "read THING" if used: do examine
+action "read THING" if used:
+  report
+  do examine
+
 action "look under THING", "l under THING" if used: report nothing_there
 action "push THING", "press THING" if used: handle
 action "pull THING" if used: handle
@@ -79,17 +81,21 @@ trait weapon
 condition wielded it: it is a weapon and it is carried by actor
 
 action "attack THING:someone with THING:wielded", "kill/hit/fight THING:someone with THING:wielded" if used:
-  if second is not carried by actor: refuse not_held
+  if second is not inside actor: refuse not_holding second
   report no_violence
 
 action "break THING", "smash THING" if used: report no_violence
 
 action "throw THING:held at THING", "throw THING:held to THING" if used:
   hold
-  move noun to here
+  move noun to place of actor
   report dropped
 
-action "feed THING:held to THING:someone" if used: do give
+action "feed THING:held to THING:someone" if used:
+  hold
+  report
+  do give
+
 understand "feed THING:someone THING:held", "feed THING:someone with THING:held" as feed reversed
 
 action "show THING:held to THING:someone" if used: report nothing_happens

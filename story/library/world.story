@@ -34,7 +34,7 @@ state visited
 
 property matching_key, destination, front, back
 
-person player "[yourself|myself]", also me, myself
+thing player "[yourself|myself]", also me, myself
   proper, scenery
 
 condition portable it: not (it is scenery or it is fixed or it is a person or it is a door or it is enterable)
@@ -44,8 +44,8 @@ condition holder it: it is a container or it is a supporter
 condition held it: it is carried by actor and it is not worn and it is not second
 condition loose it: it is portable and it is not inside actor and
   (place of it is here or place of it is place of actor or place of it is a supporter)
-condition taken_from it: it is in second
-condition someone it: it is a person and it is not actor
+condition taken_from it: it is in second and it is portable
+condition someone it: it is a person and it is not actor or it is player and actor is a person
 
 synonym n for north
 synonym s for south
@@ -57,3 +57,4 @@ synonym nw for northwest
 synonym se for southeast
 synonym u for up
 synonym d for down
+synonym exit, leave for out

@@ -358,6 +358,7 @@ impl<'a> Compiler<'a> {
         }
         let holder = self.start_place(thing).and_then(|it| Some((it, self.things.get(&it)?)));
         if let Some((holder, Declared { kind: Kind::Thing, name: holder_name, .. })) = holder
+            && holder != self.model.player
             && !["container", "supporter", "person"].iter().any(|it| self.has(holder, it))
         {
             let message = format!(
