@@ -37,14 +37,21 @@ impl<C: Console> Game<'_, C> {
 
     pub(crate) fn begin_line(&mut self) {
         self.parse.start = 0;
-        self.assign(Variable::ACTOR, self.story.player);
+        self.hand_over(self.story.player);
+    }
+
+    /// Chooses who is to do the next command.
+    fn hand_over(&mut self, actor: Thing) {
+        if self.story.grammar.uses.orders {
+            self.assign(Variable::ACTOR, actor);
+        }
     }
 
     /// Passes over what joins two commands. An order lasts to its closing quote.
     fn find_command(&mut self) -> bool {
         while self.parse.start != self.tokens.count {
             match self.role_at(self.parse.start) {
-                Role::QUOTE => self.assign(Variable::ACTOR, self.story.player),
+                Role::QUOTE => self.hand_over(self.story.player),
                 Role::THEN | Role::AND => {}
                 _ => return true,
             }
@@ -99,7 +106,7 @@ impl<C: Console> Game<'_, C> {
         if takes_turn {
             self.hook(Hook::EndTurn);
             // An order goes on to the next command.
-            self.assign(Variable::ACTOR, self.command.actor);
+            self.hand_over(self.command.actor);
         }
         !self.flag(Flag::INTERRUPTED)
     }
@@ -127,7 +134,7 @@ impl<C: Console> Game<'_, C> {
         self.assign(Variable::WORD, Thing(self.command.topic));
         self.assign(Variable::NOUN, self.command.noun);
         self.assign(Variable::SECOND, self.command.second);
-        self.assign(Variable::ACTOR, self.command.actor);
+        self.hand_over(self.command.actor);
         self.assign(Variable::DIRECTION, self.command.direction);
         self.assign(Variable::ADVERB, Thing(self.command.adverb.0));
     }

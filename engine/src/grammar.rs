@@ -39,6 +39,18 @@ pub struct Grammar<'a> {
     pub first_plural: u8,
     /// The variable for IT. Those for HIM and HER follow.
     pub it: Variable,
+    pub uses: Uses,
+}
+
+/// The parts of the parser that a game has any use for. A machine carries only these.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Uses {
+    pub adverbs: bool,
+    pub orders: bool,
+    pub topics: bool,
+    pub plurals: bool,
+    /// One slot straight after another, as in GIVE BOB THE HAT.
+    pub adjoining_slots: bool,
 }
 
 /// The words that were typed for a slot. It is empty if there were none.
@@ -92,7 +104,7 @@ impl<C: Console> Game<'_, C> {
     }
 
     fn match_line(&mut self, mut line: Cursor, may_lack: bool) -> bool {
-        let Grammar { first_slot, first_action, .. } = self.story.grammar;
+        let Grammar { first_slot, first_action, uses, .. } = self.story.grammar;
         self.forget_match();
         loop {
             let code = self.story.byte(line);
@@ -101,7 +113,7 @@ impl<C: Console> Game<'_, C> {
             if code >= first_action {
                 return self.at_command_end();
             }
-            if code == first_slot + COMMAND_SLOT {
+            if uses.orders && code == first_slot + COMMAND_SLOT {
                 return self.role() != Role::THEN;
             }
             if code < first_slot {
@@ -140,7 +152,7 @@ impl<C: Console> Game<'_, C> {
         self.parse.preposition = Role::NONE;
         match slot {
             DIRECTION_SLOT => self.match_direction(),
-            TOPIC_SLOT => self.match_topic(),
+            TOPIC_SLOT if self.story.grammar.uses.topics => self.match_topic(),
             _ => self.match_things(slot, next),
         }
     }
@@ -166,8 +178,9 @@ impl<C: Console> Game<'_, C> {
     /// Takes words up to the line's next one. Before another slot, as in GIVE BOB THE HAT, it
     /// takes as many as fit something that suits this slot.
     fn match_things(&mut self, slot: u8, next: u8) -> bool {
-        let Grammar { first_slot, first_action, .. } = self.story.grammar;
-        let before_slot = (first_slot + DIRECTION_SLOT..first_action).contains(&next);
+        let Grammar { first_slot, first_action, uses, .. } = self.story.grammar;
+        let before_slot =
+            uses.adjoining_slots && (first_slot + DIRECTION_SLOT..first_action).contains(&next);
         let mut span = Span { slot, start: self.parse.position, end: 0 };
         while self.may_be_in_phrase() && !self.at_command_end() {
             if span.end != 0 && self.role() == Role(next) {
@@ -198,7 +211,7 @@ impl<C: Console> Game<'_, C> {
         }
         let next = self.parse.position + 1;
         self.role_at(next) == Role::THEN
-            || self.role_at(next) >= self.story.grammar.first_adverb
+            || self.is_adverb(self.role_at(next))
             || self.is_verb(self.role_at(next))
                 && (self.name_at(next) == 0
                     || self.role_at(next + 1).is_between(Role::THEM, Role::HER))
@@ -216,7 +229,7 @@ impl<C: Console> Game<'_, C> {
     /// Adverbs may stand anywhere.
     pub(crate) fn skip_fillers(&mut self) {
         while self.is_filler(self.role()) {
-            if self.role() != Role::ANSWER {
+            if self.is_adverb(self.role()) {
                 self.command.adverb = self.role();
             }
             self.parse.position += 1;
@@ -224,6 +237,10 @@ impl<C: Console> Game<'_, C> {
     }
 
     pub(crate) fn is_filler(&self, role: Role) -> bool {
-        role == Role::ANSWER || role >= self.story.grammar.first_adverb
+        role == Role::ANSWER || self.is_adverb(role)
+    }
+
+    fn is_adverb(&self, role: Role) -> bool {
+        self.story.grammar.uses.adverbs && role >= self.story.grammar.first_adverb
     }
 }

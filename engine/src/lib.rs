@@ -35,7 +35,7 @@ mod world;
 pub use console::Console;
 pub use device::{Device, ENTER, RUB_OUT, Screen};
 pub use game::Game;
-pub use grammar::Grammar;
+pub use grammar::{Grammar, Uses};
 pub use hook::Hook;
 pub use op::Op;
 pub use sources::SOURCES;

@@ -38,6 +38,8 @@ pub(crate) struct Nouns {
     /// How many things have the best fit, and the last of them.
     best_count: u8,
     best_thing: Thing,
+    /// Something that fits the words suits the slot too.
+    any_suits: bool,
 }
 
 impl Default for Nouns {
@@ -53,6 +55,7 @@ impl Default for Nouns {
             best_fit: 0,
             best_count: 0,
             best_thing: Thing::NOTHING,
+            any_suits: false,
         }
     }
 }
@@ -157,7 +160,7 @@ impl<C: Console> Game<'_, C> {
     fn include(&mut self) {
         self.nouns.last_rank += 1;
         for thing in self.things() {
-            if self.nouns.best_fit != 0 && self.fits_best(thing) && self.rank(thing) == 0 {
+            if self.fits_best(thing) && self.rank(thing) == 0 {
                 self.nouns.ranks[self.index(thing)] = self.nouns.last_rank;
             }
         }
@@ -234,12 +237,7 @@ impl<C: Console> Game<'_, C> {
 
     pub(crate) fn something_suits(&mut self, slot: u8, start: u8, end: u8) -> bool {
         self.weigh(slot, start, end);
-        for thing in self.things() {
-            if self.nouns.fits[self.index(thing)] & SUITS_SLOT != 0 {
-                return self.nouns.is_named;
-            }
-        }
-        false
+        self.nouns.any_suits && self.nouns.is_named
     }
 
     /// An answer that does not go with the words before it replaces them.
@@ -256,8 +254,9 @@ impl<C: Console> Game<'_, C> {
         self.nouns.phrase = Span { slot, start, end };
         self.survey_phrase();
         self.publish();
-        self.nouns.best_fit = 0;
+        self.nouns.best_fit = HAS_EVERY_WORD;
         self.nouns.best_count = 0;
+        self.nouns.any_suits = false;
         let mut names = self.story.grammar.thing_names;
         for thing in self.things() {
             let fit = self.fit(thing, names);
@@ -266,7 +265,7 @@ impl<C: Console> Game<'_, C> {
                 self.nouns.best_fit = fit;
                 self.nouns.best_count = 0;
             }
-            if fit != 0 && fit == self.nouns.best_fit {
+            if fit == self.nouns.best_fit {
                 self.nouns.best_count += 1;
                 self.nouns.best_thing = thing;
             }
@@ -281,7 +280,8 @@ impl<C: Console> Game<'_, C> {
         self.nouns.wants_all = false;
         self.nouns.is_named = false;
         for position in self.nouns.phrase.start..self.nouns.phrase.end {
-            let is_plural = self.name_at(position) >= self.story.grammar.first_plural;
+            let is_plural = self.story.grammar.uses.plurals
+                && self.name_at(position) >= self.story.grammar.first_plural;
             self.nouns.wants_all |=
                 is_plural || self.role_at(position).is_between(Role::ALL, Role::THEM);
             self.nouns.is_named |= self.narrows(position);
@@ -314,6 +314,7 @@ impl<C: Console> Game<'_, C> {
         let slot = usize::from(self.nouns.phrase.slot) - usize::from(FIRST_THING_SLOT);
         self.rules.subject = thing;
         if self.run_rules(self.story.grammar.slot_filters[slot]) {
+            self.nouns.any_suits = true;
             return fit + SUITS_SLOT;
         }
         if self.nouns.is_named { fit } else { 0 }

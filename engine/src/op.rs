@@ -75,6 +75,8 @@ pub enum Op {
     Go,
     /// Test: steps the variable `x` to the next thing in the subject.
     NextThing,
+    /// The same, however deep.
+    NextWithin,
     /// Test: steps the variable `x` to the next thing of all.
     NextOfAll,
     /// Test: steps the variable `x` to the next direction that leads out of the subject.

@@ -115,6 +115,7 @@ impl<C: Console> Game<'_, C> {
                     self.set_flag(Flag::ROOM_CHANGED, true);
                 }
                 Op::NextThing => self.step_to(self.next_in(self.rules.subject, self.thing())),
+                Op::NextWithin => self.step_to(self.next_within(self.rules.subject, self.thing())),
                 Op::NextOfAll => self.step_to(self.next_of_all(self.thing())),
                 Op::NextExit => self.step_to(self.next_exit(self.rules.subject, self.thing())),
 

@@ -7,6 +7,7 @@ use core::mem;
 
 use crate::console::Console;
 use crate::game::Game;
+use crate::grammar::Grammar;
 use crate::hook::Hook;
 
 const TOKEN_LIMIT: u8 = 48;
@@ -206,7 +207,8 @@ impl<C: Console> Game<'_, C> {
         self.tokens.roles[usize::from(self.tokens.gap)] = role;
         self.tokens.names[usize::from(self.tokens.gap)] = name;
         self.tokens.gap += 1;
-        if role == Role::THEN || self.story.grammar.topic_words.contains(&role) {
+        let Grammar { uses, topic_words, .. } = self.story.grammar;
+        if uses.topics && (role == Role::THEN || topic_words.contains(&role)) {
             self.tokens.in_topic = role != Role::THEN;
         }
     }

@@ -116,6 +116,15 @@ impl<C: Console> Game<'_, C> {
         Thing::NOTHING
     }
 
+    pub(crate) fn next_within(&self, holder: Thing, thing: Thing) -> Thing {
+        for next in self.things_after(thing) {
+            if self.is_within(next, holder) {
+                return next;
+            }
+        }
+        Thing::NOTHING
+    }
+
     pub(crate) fn holds_at_least(&self, place: Thing, count: u8) -> bool {
         let mut thing = Thing::NOTHING;
         for _ in 0..count {

@@ -28,9 +28,9 @@ routine subject_is it:
 condition listed it: it is not scenery and it is not a door and
   (it is not introduced or it is moved or place of it is not here)
 
-# Stops if there is nothing to list.
+# Stops if there is nothing to be seen.
 routine check_contents holder:
-  for each listed in holder: return
+  for each listed in holder when it is visible: return
   stop
 
 flag list_begun
@@ -54,7 +54,6 @@ routine list_item it:
   if it is worn: say " (worn)"
 
 routine list_contents it:
-  if it is shut and it is not transparent: stop
   check_contents it
   if it is a person: say "[The it] has "
   else: say "[if it is a supporter]On[else]In[end] [the it] [you|I] see "
@@ -69,7 +68,7 @@ routine list_room:
 routine list_inventory:
   say "[You're|I'm] carrying "
   list player
-  for each holder when it is inside player and it is visible: run list_contents it
+  for each holder inside player: run list_contents it
 
 routine list_exits:
   now not list_begun
@@ -96,8 +95,7 @@ routine look_around:
   if verbose or here is not visited: run description here
   now here is visited
   run list_room
-  for each thing when (it is a holder or it is a person) and it is not inside player and it is visible:
-    run list_contents it
+  for each holder inside here when it is not inside player: run list_contents it
   run list_exits
 
 routine show_status:

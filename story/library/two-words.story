@@ -44,11 +44,11 @@ routine understand:
   if not takes_topic: find_things
 
 routine find_things:
-  for each thing when noun_word of it is topic and it is visible:
+  for each thing inside here when noun_word of it is topic and it is visible:
     if noun is nothing or it is suited_to_noun: now noun is it
   if noun is nothing: refuse not_here
   if takes_second:
-    for each thing when it is suited_to_second and it is visible: now second is it
+    for each thing inside here when it is suited_to_second and it is visible: now second is it
     if second is nothing: refuse no_means
 
 routine act:

@@ -17,7 +17,7 @@ action "examine THING", "x/read THING", "look/l at THING", "look/l THING":
   run describe
   if noun is switchable: on_or_off
   if noun is openable: open_or_shut
-  if noun is a holder or noun is a person: run list_contents noun
+  if noun is a holder: run list_contents noun
   report
 
 reply nothing_there "[You|I] find nothing."

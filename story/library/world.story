@@ -38,7 +38,7 @@ thing player "[yourself|myself]", also me, myself
   proper, scenery
 
 condition portable it: not (it is scenery or it is fixed or it is a person or it is a door or it is enterable)
-condition holder it: it is a container or it is a supporter
+condition holder it: it is a container or it is a supporter or it is a person
 
 # These say which things a verb prefers, and which ALL means.
 condition held it: it is carried by actor and it is not worn and it is not second

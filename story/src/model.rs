@@ -192,6 +192,8 @@ pub enum Arithmetic {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Among {
     Contents(Value),
+    /// However deep.
+    Inside(Value),
     Exits(Value),
     Everything,
 }

@@ -73,6 +73,7 @@ impl Simplifier<'_> {
             Step::Each(variable, among, body) => {
                 let among = match among {
                     Among::Contents(owner) => Among::Contents(self.value(owner)),
+                    Among::Inside(owner) => Among::Inside(self.value(owner)),
                     Among::Exits(owner) => Among::Exits(self.value(owner)),
                     Among::Everything => Among::Everything,
                 };

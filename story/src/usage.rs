@@ -63,7 +63,9 @@ impl Usage {
                 Step::Each(variable, among, body) => {
                     self.assign(*variable);
                     self.operand((*variable).into());
-                    if let Among::Contents(owner) | Among::Exits(owner) = among {
+                    if let Among::Contents(owner) | Among::Inside(owner) | Among::Exits(owner) =
+                        among
+                    {
                         self.value(owner);
                     }
                     self.steps(body);

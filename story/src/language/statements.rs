@@ -205,7 +205,7 @@ impl<'a> Compiler<'a> {
         Ok(Call { routine: id, argument })
     }
 
-    /// `for each|one (thing | TRAIT | exit) [called NAME] [in X | carried by X] [when CONDITION]:`
+    /// `for each|one (thing | TRAIT | exit) [called NAME] [in X | inside X | carried by X] [when CONDITION]:`
     fn each(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
         let only_one = reader.eat("one");
         if !only_one {
@@ -217,6 +217,8 @@ impl<'a> Compiler<'a> {
             Among::Exits(Variable::HERE.into())
         } else if reader.eat("in") || reader.eat("on") || reader.eat("carried by") {
             Among::Contents(self.holder(reader)?.value)
+        } else if reader.eat("inside") {
+            Among::Inside(self.holder(reader)?.value)
         } else if reader.eat("carried") {
             Among::Contents(self.model.player.into())
         } else {

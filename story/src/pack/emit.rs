@@ -195,10 +195,11 @@ impl Emitter<'_> {
         self.known = Some(Known::default());
         let op = match among {
             Among::Contents(_) => Op::NextThing,
+            Among::Inside(_) => Op::NextWithin,
             Among::Exits(_) => Op::NextExit,
             Among::Everything => Op::NextOfAll,
         };
-        if let Among::Contents(owner) | Among::Exits(owner) = among {
+        if let Among::Contents(owner) | Among::Inside(owner) | Among::Exits(owner) = among {
             self.subject(owner);
         }
         self.forget_uses_of(variable);

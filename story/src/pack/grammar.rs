@@ -1,13 +1,15 @@
 //! The sentence parser's tables. The engine's `grammar` module describes the format.
 
 use anyhow::{Result, ensure};
-use rushlight_engine::format::{FIRST_THING_SLOT, SLOT_IS_SECOND, SLOT_TAKES_MANY, TOPIC_SLOT};
-use rushlight_engine::{Grammar, Role};
+use rushlight_engine::format::{
+    COMMAND_SLOT, DIRECTION_SLOT, FIRST_THING_SLOT, SLOT_IS_SECOND, SLOT_TAKES_MANY, TOPIC_SLOT,
+};
+use rushlight_engine::{Grammar, Role, Uses};
 
 use super::program::Program;
 use super::state::Layout;
 use super::{Memory, Part};
-use crate::model::{Model, Slot, Token};
+use crate::model::{self, Model, Slot, Token};
 
 #[derive(Clone, Debug, Default)]
 pub struct Tables {
@@ -72,10 +74,26 @@ pub fn pack(
             thing_names: memory.place(Part::Words, &names.collect::<Vec<_>>()),
             first_plural: grammar.first_plural,
             it: state.variable(grammar.it),
+            uses: uses(grammar, model),
             ..Grammar::default()
         },
         topic_words,
         slot_flags: grammar.slots.iter().map(flags).collect(),
         slot_filters: grammar.slots.iter().map(|slot| program.number(slot.filter)).collect(),
     })
+}
+
+fn uses(grammar: &model::Grammar, model: &Model) -> Uses {
+    let lines = || grammar.lines.iter().map(|(tokens, _)| tokens);
+    let has_slot = |slot| lines().any(|tokens| tokens.contains(&Token::Slot(slot)));
+    let adjoin = |pair: &[Token]| {
+        matches!(pair, [Token::Slot(FIRST_THING_SLOT..), Token::Slot(DIRECTION_SLOT..)])
+    };
+    Uses {
+        adverbs: model.vocabulary.verbs.len() >= usize::from(grammar.first_adverb.0),
+        orders: has_slot(COMMAND_SLOT),
+        topics: has_slot(TOPIC_SLOT),
+        plurals: model.vocabulary.nouns.len() >= usize::from(grammar.first_plural),
+        adjoining_slots: lines().any(|tokens| tokens.windows(2).any(adjoin)),
+    }
 }
