@@ -33,7 +33,7 @@ room bar "Foyer Bar"
     add 2 to blunders
     "You blunder about in the dark."
 
-  instead of anything except go, look, inventory when dark:
+  instead of anything except go, look, exits, inventory when dark:
     add 1 to blunders
     "In this dark you might disturb something."
 

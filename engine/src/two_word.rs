@@ -21,7 +21,7 @@ impl<C: Console> Game<'_, C> {
         }
         let mut noun = 0;
         if !self.word_is_empty() {
-            noun = self.look_up(self.story.nouns, self.story.nouns_end);
+            noun = self.find_noun(self.story.nested && verb != self.story.unknown_verb);
         } else if self.story.nested {
             // Back to the verb, for a story's question to echo.
             self.words.end = 0;
@@ -29,6 +29,17 @@ impl<C: Console> Game<'_, C> {
         }
         self.assign(Variable::WORD, Thing(noun));
         self.rules.word_matched = false;
+    }
+
+    /// A story passes over words that it lacks, as in LOOK AT THE CHALKED SLATE.
+    fn find_noun(&mut self, may_skip: bool) -> u8 {
+        loop {
+            let noun = self.look_up(self.story.nouns, self.story.nouns_end);
+            if !may_skip || noun != self.story.unknown_noun || self.typed_at(self.words.end) == 0 {
+                return noun;
+            }
+            self.read_word();
+        }
     }
 
     fn word_is_restore(&self) -> bool {

@@ -72,13 +72,13 @@ action "put THINGS:held on THING:supporter", "drop THINGS:held on THING:supporte
   put_away
 
 reply cannot "[who] can't do that to [the noun]."
-reply already "[subject_is noun]that way already."
+reply already_open "[subject_is noun]open already."
 reply is_locked "[subject_is noun]locked."
 reply opened "Opened."
 
 action "open THING:shut":
   if noun is not openable: refuse cannot
-  if noun is open: refuse already
+  if noun is open: refuse already_open
   if noun is locked: refuse is_locked
   touch noun
   now noun is open
@@ -89,13 +89,14 @@ routine reveal:
   for each thing in noun: notice it
   list_contents noun
 
+reply already_shut "[subject_is noun]shut already."
 reply closed "Closed."
 
 condition closable it: it is openable and it is open
 
 action "close THING:closable", "shut THING:closable":
   if noun is not openable: refuse cannot
-  if noun is shut: refuse already
+  if noun is shut: refuse already_shut
   touch noun
   now noun is shut
   report closed
@@ -104,6 +105,7 @@ condition usable_key it: it is an opener and it is inside actor
 
 reply does_not_fit "[The second] won't fit."
 reply must_shut_first "[who] must shut [the noun] first."
+reply not_locked "[subject_is noun]not locked."
 reply now_locked "Locked."
 reply now_unlocked "Unlocked."
 
@@ -115,7 +117,7 @@ routine try_key:
 
 action "unlock THING:locked with THING:usable_key" needs lockable:
   if noun is not lockable: refuse cannot
-  if noun is unlocked: refuse already
+  if noun is unlocked: refuse not_locked
   try_key
   now noun is unlocked
   report now_unlocked
@@ -127,18 +129,19 @@ action "open THING:locked with THING:usable_key" needs lockable:
 
 action "lock THING:lockable with THING:usable_key" needs lockable:
   if noun is not lockable: refuse cannot
-  if noun is locked: refuse already
+  if noun is locked: refuse is_locked
   if noun is open: refuse must_shut_first
   try_key
   now noun is locked
   report now_locked
 
 reply now_worn "[subject_is actor]now wearing [the noun]."
+reply already_worn "[subject_is actor]wearing that already."
 reply not_worn "[subject_is actor]not wearing that."
 
 action "wear THING:wearable", "put on THING:wearable", "put THING:wearable on" needs wearable:
   if noun is not wearable: refuse cannot
-  if noun is worn and noun is carried by actor: refuse already
+  if noun is worn and noun is carried by actor: refuse already_worn
   hold
   now noun is worn
   report now_worn
@@ -148,13 +151,15 @@ action "take off THING:worn", "take THING:worn off", "remove THING:worn" needs w
   now noun is not worn
   report done
 
+reply already_on "[subject_is noun]on already."
+reply already_off "[subject_is noun]off already."
 reply now_on "[subject_is noun]now on."
 reply now_off "[subject_is noun]now off."
 
 action "switch on THING:switchable", "turn on THING:switchable", "switch/turn THING:switchable on",
     "light THING:switchable" needs switchable:
   if noun is not switchable: refuse cannot
-  if noun is on: refuse already
+  if noun is on: refuse already_on
   touch noun
   now noun is on
   report now_on
@@ -162,7 +167,7 @@ action "switch on THING:switchable", "turn on THING:switchable", "switch/turn TH
 action "switch off THING:switchable", "turn off THING:switchable", "switch/turn THING:switchable off",
     "extinguish THING:switchable" needs switchable:
   if noun is not switchable: refuse cannot
-  if noun is off: refuse already
+  if noun is off: refuse already_off
   touch noun
   now noun is off
   report now_off

@@ -12,6 +12,7 @@ variable waiting_verb
 
 reply empty_line "Pardon?"
 reply unknown_verb "I don't know how to [word]."
+reply unknown_word "I don't know the word \"[word]\"."
 reply not_understood "I don't understand that."
 reply not_here "[You|I] see no such thing here."
 reply ask_what "[if direction_action of action is nothing]What[else]Where[end] [do you want to|shall I] [word]?"
@@ -23,7 +24,7 @@ routine understand:
   now second is nothing
   now direction is nothing
   if verb_unknown and not word_is_direction:
-    if waiting_verb is nothing: refuse unknown_verb
+    if waiting_verb is nothing or word_unknown: refuse unknown_verb
     now action is waiting_verb
   now waiting_verb is nothing
   if set_phrase: return
@@ -44,6 +45,7 @@ routine understand:
   if not takes_topic: find_things
 
 routine find_things:
+  if word_unknown: refuse unknown_word
   for each thing inside here when noun_word of it is topic and it is visible:
     if noun is nothing or it is suited_to_noun: now noun is it
   if noun is nothing: refuse not_here

@@ -1,6 +1,6 @@
 # Looking, and verbs that do nothing until a story's rules say otherwise.
 
-action "look", "l":
+action "look", "l", "look/l around":
   now here is not visited
   run look_around
   report

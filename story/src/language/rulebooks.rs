@@ -10,7 +10,7 @@ use crate::model::{Call, Operand, RoutineId, Step, Test, Thing, Value, Variable}
 use crate::usage::Usage;
 
 /// Each is a routine or a condition, and may be given a thing.
-const BOOKS: [(&str, bool, bool); 20] = [
+const BOOKS: [(&str, bool, bool); 21] = [
     ("opening_rules", false, false),
     ("instead_rules", false, false),
     ("after_rules", false, false),
@@ -26,6 +26,7 @@ const BOOKS: [(&str, bool, bool); 20] = [
     ("preposition", false, false),
     ("set_phrase", true, false),
     ("verb_unknown", true, false),
+    ("word_unknown", true, false),
     ("word_is_direction", true, false),
     ("takes_topic", true, false),
     ("takes_second", true, false),

@@ -97,6 +97,8 @@ impl Compiler<'_> {
         numbers(&words, "verbs")?;
         let nouns = self.two_word_nouns(&verbs)?;
         self.verb_tables(&verbs);
+        let unknown = Test::Same(Variable::WORD.into(), Thing(nouns.len() as u8 + 1).into());
+        self.write_book("word_unknown", |_| stop_if(vec![unknown]));
         Ok((words, nouns))
     }
 
