@@ -114,7 +114,7 @@ impl<C: Console> Game<'_, C> {
                 return self.at_command_end();
             }
             if uses.orders && code == first_slot + COMMAND_SLOT {
-                return self.role() != Role::THEN;
+                return self.role() > Role::AGAIN;
             }
             if code < first_slot {
                 self.parse.preposition = Role(code);

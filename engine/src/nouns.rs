@@ -127,15 +127,19 @@ impl<C: Console> Game<'_, C> {
                 return self.refuse(Hook::OnlyOne);
             }
             self.command.several |= several;
-            if excluding {
+            if !is_named {
+                if wants_all && !excluding {
+                    self.include();
+                }
+            } else if excluding {
                 self.exclude();
-            } else if is_named && best_count == 0 {
+            } else if best_count == 0 {
                 self.explain_absence();
                 explained = true;
-            } else if is_named && !wants_all && best_count > 1 {
-                return self.ask_which();
-            } else if is_named || wants_all {
+            } else if wants_all || best_count == 1 {
                 self.include();
+            } else {
+                return self.ask_which();
             }
             excluding |= self.role_at(end) == Role::BUT;
             start = end + 1;
@@ -168,7 +172,7 @@ impl<C: Console> Game<'_, C> {
 
     fn exclude(&mut self) {
         for thing in self.things() {
-            if self.nouns.is_named && self.nouns.fits[self.index(thing)] != 0 {
+            if self.nouns.fits[self.index(thing)] != 0 {
                 self.nouns.ranks[self.index(thing)] = 0;
             }
         }

@@ -31,6 +31,9 @@ impl<C: Console> Game<'_, C> {
     }
 
     fn is_open_to(&self, sense: Sense, thing: Thing) -> bool {
+        if !self.story.can_shut {
+            return thing == self.here() || self.is_within(thing, self.here());
+        }
         let bounds = self.enclosure(sense, self.story.player);
         thing == bounds || self.enclosure(sense, thing) == bounds
     }

@@ -87,6 +87,8 @@ pub struct Story<'a> {
     pub directions: u8,
     /// The player is a thing, and things hold things. Otherwise all lie directly in places.
     pub nested: bool,
+    /// Something can be shut, and so hide or guard what it holds.
+    pub can_shut: bool,
     pub here: Variable,
     /// Each property has a byte for a run of things: where, the first thing, and how many.
     pub property_values: &'a [Cursor],

@@ -24,7 +24,9 @@ impl Key {
     pub fn push(&mut self, character: u8, size: u8) {
         let mut carry = character.wrapping_sub(b'@').wrapping_mul(2);
         for place in 0..size {
-            let sum = u16::from(self.bytes[usize::from(place)]) * 33 + u16::from(carry);
+            // Times 33, without the cost of a multiplication.
+            let digit = u16::from(self.bytes[usize::from(place)]);
+            let sum = (digit << 5) + digit + u16::from(carry);
             let [low, high] = sum.to_le_bytes();
             self.bytes[usize::from(place)] = low;
             carry = high;

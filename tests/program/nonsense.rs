@@ -76,16 +76,19 @@ fn random_sentences_give_the_same_game_everywhere() {
 
 /// A thing has one byte for its place, so it is in one place if that leads to a room or nowhere.
 #[test]
-fn random_sentences_keep_the_world_sound() {
+fn random_sentences_are_answered_and_keep_the_world_sound() {
     for (stage, story) in stages() {
         let (nouns, tables) = (nouns(&story), stage.packed.story());
         let count = usize::from(tables.last_thing.0 - tables.first_thing.0) + 1;
         let mut worlds = BTreeSet::new();
-        for seed in 0..40 {
+        for seed in 0..100 {
             let (mut game, mut dice) = (start(&stage.packed), Rng::with_seed(seed));
             for _ in 0..50 {
                 for _ in 0..10 {
-                    game.submit(random_line(&mut dice, &nouns).as_bytes());
+                    let (line, before) =
+                        (random_line(&mut dice, &nouns), game.console().text.len());
+                    game.submit(line.as_bytes());
+                    assert!(game.console().text.len() > before, "seed {seed}: no reply to {line}");
                 }
                 game.submit(b"save");
                 let paper = game.console();

@@ -223,6 +223,7 @@ impl Packed {
             player: state.player,
             directions: state.directions,
             nested: state.nested,
+            can_shut: state.can_shut,
             here: state.variable(Variable::HERE),
             property_values: &properties.values,
             property_firsts: &properties.firsts,

@@ -6,7 +6,8 @@ use rushlight_engine::{self as engine, Thing};
 
 use super::thing_at;
 use super::traits::bit_row;
-use crate::model::{Model, Variable};
+use crate::model::{Model, State, Variable};
+use crate::usage::Usage;
 
 /// Each of these is named by a byte.
 const NAME_LIMIT: usize = 256;
@@ -28,6 +29,7 @@ pub struct Layout {
     pub player: Thing,
     pub directions: u8,
     pub nested: bool,
+    pub can_shut: bool,
     pub signed_numbers: bool,
     variables: Vec<engine::Variable>,
 }
@@ -84,9 +86,15 @@ pub fn lay_out(model: &Model, locals: usize) -> Result<Layout> {
         player: model.player,
         directions: model.directions,
         nested: model.nested,
+        can_shut: can_shut(model),
         signed_numbers: model.signed_numbers,
         variables,
     })
+}
+
+fn can_shut(model: &Model) -> bool {
+    model.states.first().is_some_and(|shut| !shut.is_empty())
+        || Usage::of(model).states_set.contains(&State::SHUT)
 }
 
 fn check_counts(model: &Model, variables: usize) -> Result<()> {
