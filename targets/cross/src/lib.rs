@@ -7,6 +7,7 @@ mod listing;
 pub mod native;
 pub mod object;
 pub mod optimise;
+pub mod pcode;
 pub mod request;
 
 /// A processor that we compile and assemble for.

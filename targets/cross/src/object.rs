@@ -2,6 +2,8 @@
 
 /// The label that start-up code calls or jumps to.
 pub const ENTRY: &str = "main";
+/// The name of each variable that holds locals.
+pub const FRAMES: &str = "frames";
 
 #[derive(Clone, Debug, Default)]
 pub struct Object {
@@ -30,7 +32,7 @@ pub enum PieceKind {
 
 #[derive(Clone, Debug)]
 pub struct Variable {
-    /// The name from the IR, or `frames` for the overlaid locals.
+    /// The name from the IR, or [`FRAMES`].
     pub name: String,
     pub label: String,
     pub size: u16,

@@ -72,7 +72,7 @@ impl<'a> Search<'a> {
         search.plan.homes = (graph.locals.iter().enumerate())
             .map(|(local, &(width, role))| match role {
                 Role::Result => target.processor.result(width),
-                _ => search.trial_slot(local),
+                _ => graph.arrivals.get(local).copied().unwrap_or(search.trial_slot(local)),
             })
             .collect();
         search.emit_all()?;
@@ -86,7 +86,7 @@ impl<'a> Search<'a> {
         let points = liveness.points.iter().flatten();
         points.flat_map(|it| it.reads.iter().chain(&it.defines)).for_each(|&it| uses[it] += 1);
         let mut locals: Vec<Local> = (0..graph.locals.len())
-            .filter(|&local| graph.locals[local].1 != Role::Result && uses[local] > 0)
+            .filter(|&local| !graph.has_fixed_home(local) && uses[local] > 0)
             .collect();
         locals.sort_by_key(|&local| order(self.spans[local], uses[local]));
         for round in 0..MOST_ROUNDS {
@@ -192,7 +192,7 @@ impl<'a> Search<'a> {
     fn improve(&mut self, local: Local, may_displace: bool) -> bool {
         let Context { graph, target, .. } = self.context;
         let mut group = vec![local];
-        group.extend(self.partners[local].iter().filter(|&&it| graph.locals[it].1 != Role::Result));
+        group.extend(self.partners[local].iter().filter(|&&it| !graph.has_fixed_home(it)));
         let mut improved = false;
         let registers = target.processor.homes(graph.locals[local].0);
         for &home in registers.iter().chain([&self.trial_slot(local)]) {
@@ -219,8 +219,8 @@ impl<'a> Search<'a> {
         locals.iter().for_each(|&local| plan.homes[local] = home);
         for &local in locals {
             for rival in rivals(&plan, local, home) {
-                let (width, role) = graph.locals[rival];
-                if !may_displace || role == Role::Result || locals.contains(&rival) {
+                let width = graph.locals[rival].0;
+                if !may_displace || graph.has_fixed_home(rival) || locals.contains(&rival) {
                     return false;
                 }
                 let homes = target.processor.homes(width);

@@ -3,7 +3,7 @@
 //! Values hold no calls, and each is a chain: only one operand of an operation needs working out.
 //! Whatever else a tree needs is put in a local first.
 
-use super::code::{Address, Constant, Pace};
+use super::code::{Address, Constant, Home, Pace};
 use crate::ir::{Comparison, FunctionId, Operator, Width};
 
 pub type Local = usize;
@@ -110,6 +110,8 @@ pub enum Role {
 pub struct Graph {
     pub blocks: Vec<Block>,
     pub locals: Vec<(Width, Role)>,
+    /// Where the arguments arrive, if the function may not choose.
+    pub arrivals: Vec<Home>,
 }
 
 pub type Visitor<'a> = &'a mut dyn FnMut(&mut Part);
@@ -321,6 +323,10 @@ impl Block {
 }
 
 impl Graph {
+    pub fn has_fixed_home(&self, local: Local) -> bool {
+        local < self.arrivals.len() || self.locals[local].1 == Role::Result
+    }
+
     /// The local that a step merely copies.
     pub fn copied(&self, step: &Step) -> Option<Local> {
         let Step::Set(_, value) = step else { return None };

@@ -1,5 +1,6 @@
 //! Simplifies jumps, calls and returns.
 
+use super::Target;
 use super::code::*;
 use crate::Cpu;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +13,7 @@ pub fn straighten(lines: &mut Vec<Line>) {
 }
 
 /// Cleans up the whole program, bringing in tail calls and conditional calls and returns.
-pub fn fold(routines: &mut Vec<Routine>, cpu: Cpu) {
+pub fn fold(routines: &mut Vec<Routine>, target: &Target) {
     loop {
         let used = targets(routines.iter().flat_map(|routine| &routine.lines));
         let mut changed = false;
@@ -20,9 +21,9 @@ pub fn fold(routines: &mut Vec<Routine>, cpu: Cpu) {
             changed |= prune(lines, &used);
         }
         for Routine { lines, .. } in routines.iter_mut() {
-            changed |= thread(lines) | shortcut(lines, cpu) | skip_less(lines);
+            changed |= thread(lines) | shortcut(lines, target.cpu) | skip_less(lines);
         }
-        if !changed && !forward(routines) {
+        if !changed && !forward(routines, target) {
             return;
         }
     }
@@ -51,9 +52,11 @@ fn starts_with(lines: &[Line], label: Label) -> bool {
 }
 
 /// Sends callers of a routine that only jumps straight on, and drops it.
-fn forward(routines: &mut Vec<Routine>) -> bool {
+fn forward(routines: &mut Vec<Routine>, target: &Target) -> bool {
     let found = routines.iter().enumerate().skip(1).find_map(|(at, it)| match it.lines[..] {
-        [Line::Label(from), Line::Jump(None, to)] if from != to => Some((at, from, to)),
+        [Line::Label(from), Line::Jump(None, to)] if from != to && !target.is_exported(from) => {
+            Some((at, from, to))
+        }
         _ => None,
     });
     let Some((at, from, to)) = found else { return false };

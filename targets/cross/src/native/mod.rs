@@ -12,6 +12,7 @@ mod jumps;
 mod knowledge;
 mod lower;
 mod mos6502;
+mod outside;
 mod render;
 mod share;
 mod stack;
@@ -27,6 +28,8 @@ use anyhow::{Context as _, Result, ensure};
 use code::*;
 use flow::Liveness;
 use graph::{Block, Graph};
+pub(crate) use outside::{Outside, Reach};
+pub(crate) use render::{function_label, static_label};
 use survey::Survey;
 use target::Target;
 
@@ -64,12 +67,21 @@ impl Convention {
 }
 
 pub fn generate(program: &Program, cpu: Cpu, environment: Environment) -> Result<Object> {
-    let survey = Survey::of(program);
+    generate_beside(program, &Outside::default(), cpu, environment)
+}
+
+pub(crate) fn generate_beside(
+    program: &Program,
+    outside: &Outside,
+    cpu: Cpu,
+    environment: Environment,
+) -> Result<Object> {
+    let survey = Survey::of(program, outside);
     let mut program = program.clone();
     arithmetic::add_routines(&mut program);
     let mut frames = LIKELY_FRAMES.min(environment.zero_page / 2);
     loop {
-        let target = Target::new(&program, &survey, cpu, environment, frames)?;
+        let target = Target::new(&program, &survey, outside, cpu, environment, frames)?;
         let mut compiler = Compiler {
             program: &program,
             survey: &survey,
@@ -110,6 +122,7 @@ impl Compiler<'_> {
         let mut routines = Vec::new();
         for (id, graph, liveness) in &graphs {
             let name = self.program.functions[id.0].name.clone();
+            self.share_frames();
             let context = emit::Context {
                 target: self.target,
                 graph,
@@ -132,8 +145,17 @@ impl Compiler<'_> {
         routines.reverse();
         let called = jumps::targets(routines.iter().flat_map(|routine| &routine.lines));
         let entry = Label::Function(self.program.entry);
-        routines.retain(|routine| routine.label() == entry || called.contains(&routine.label()));
+        let is_used = |it| it == entry || called.contains(&it) || self.target.is_exported(it);
+        routines.retain(|routine| is_used(routine.label()));
         Ok(routines)
+    }
+
+    /// P-code has locals of its own, but it uses the frames through what it calls.
+    fn share_frames(&mut self) {
+        for (id, reach) in &self.target.outside.functions {
+            let ends = reach.calls.keys().map(|callee| self.conventions[callee.0].frame_end);
+            self.conventions[id.0].frame_end = ends.max().unwrap_or(0);
+        }
     }
 
     fn lower(
@@ -144,7 +166,15 @@ impl Compiler<'_> {
     ) -> Result<()> {
         call_sites[id.0] += 1;
         let function = &self.program.functions[id.0];
-        if function.body.is_none() {
+        let outside = &self.target.outside;
+        if outside.functions.contains_key(&id) {
+            self.conventions[id.0] = Convention::fixed(self.target.pcode_homes(function));
+            for callee in outside.callees(id) {
+                if call_sites[callee.0] == 0 {
+                    self.lower(callee, call_sites, graphs)?;
+                }
+            }
+        } else if function.body.is_none() {
             let mut homes = self.target.processor.driver_homes().map(<[Home; 2]>::into_iter);
             let widths = &function.locals[..function.parameters];
             let parameters: Vec<_> =
@@ -153,6 +183,9 @@ impl Compiler<'_> {
             self.conventions[id.0] = Convention::fixed(parameters);
         } else if call_sites[id.0] == 1 {
             let mut graph = lower::lower(self.program, self.survey, self.target, id);
+            if outside.calls(id) {
+                graph.arrivals = self.target.pcode_homes(function);
+            }
             let liveness = flow::simplify(&mut graph);
             for callee in graph.blocks.iter().flat_map(Block::callees) {
                 self.lower(callee, call_sites, graphs)?;

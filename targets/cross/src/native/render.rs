@@ -4,8 +4,8 @@ use super::code::*;
 use super::target::Target;
 use super::z80::uses_index_register;
 use crate::Cpu;
-use crate::ir::{Program, Storage};
-use crate::object::{ENTRY, Object, Piece, PieceKind, Variable};
+use crate::ir::{FunctionId, Program, StaticId, Storage};
+use crate::object::{ENTRY, FRAMES, Object, Piece, PieceKind, Variable};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
@@ -19,11 +19,7 @@ pub struct Names<'a> {
 impl Names<'_> {
     pub fn label(&self, label: Label) -> String {
         match label {
-            Label::Function(id) if id == self.program.entry => ENTRY.to_owned(),
-            Label::Function(id) => match &self.program.functions[id.0] {
-                driver if driver.body.is_none() => driver.name.clone(),
-                function => format!("f{}_{}", id.0, plain(&function.name)),
-            },
+            Label::Function(id) => function_label(self.program, id),
             Label::Helper(helper) => format!("native_{helper:?}").to_lowercase(),
             Label::Inner(number) => format!("at{number}"),
         }
@@ -54,14 +50,24 @@ impl Names<'_> {
         self.used.borrow_mut().insert(symbol);
         match symbol {
             Symbol::Absolute => "0".into(),
-            Symbol::Static(id) => {
-                format!("s{id}_{}", plain(&self.program.statics[usize::from(id)].name))
-            }
+            Symbol::Static(id) => static_label(self.program, StaticId(id.into())),
             Symbol::Frames => "native_frames".into(),
             Symbol::Work => "native_work".into(),
             Symbol::DriverWord(number) => format!("driver_word{number}"),
         }
     }
+}
+
+pub fn function_label(program: &Program, id: FunctionId) -> String {
+    match &program.functions[id.0] {
+        _ if id == program.entry => ENTRY.to_owned(),
+        driver if driver.body.is_none() => driver.name.clone(),
+        function => format!("f{}_{}", id.0, plain(&function.name)),
+    }
+}
+
+pub fn static_label(program: &Program, id: StaticId) -> String {
+    format!("s{}_{}", id.0, plain(&program.statics[id.0].name))
 }
 
 fn plain(name: &str) -> String {
@@ -89,7 +95,8 @@ pub fn object(
         pieces.push(piece(&label, PieceKind::Code, format!("{label}:\n{}", code.assembly)));
     }
 
-    let used = names.used.take();
+    let (mut used, outside) = (names.used.take(), &target.outside);
+    used.extend(outside.near.iter().chain(&outside.far).map(|id| Symbol::Static(id.0 as u16)));
     let mut near = Vec::new();
     let mut far = Vec::new();
     let mut declare = |name: &str, symbol, size, zero_page: bool| {
@@ -100,9 +107,11 @@ pub fn object(
         declare("work", Symbol::Work, 2, true);
     }
     if frames > 0 {
-        declare("frames", Symbol::Frames, frames, true);
+        declare(FRAMES, Symbol::Frames, frames, true);
     }
-    for (id, item) in program.statics.iter().enumerate() {
+    let mut statics: Vec<_> = program.statics.iter().enumerate().collect();
+    statics.sort_by_key(|(id, _)| outside.near.iter().position(|other| other.0 == *id));
+    for (id, item) in statics {
         let symbol = Symbol::Static(id as u16);
         match &item.storage {
             _ if !used.contains(&symbol) => {}

@@ -30,7 +30,7 @@ pub fn share(routines: &mut Vec<Routine>, target: &Target, labels: &mut Labels) 
         }
     }
     loop {
-        jumps::fold(routines, target.cpu);
+        jumps::fold(routines, target);
         let best = Finder::new(routines, target).best();
         if best.saving <= 0 {
             return;

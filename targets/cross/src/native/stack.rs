@@ -21,6 +21,20 @@ struct Walker<'a> {
 }
 
 impl Walker<'_> {
+    /// For a driver or a p-code function.
+    fn depth_of_foreign(&self, label: Label, known: &mut BTreeMap<usize, i32>) -> i32 {
+        let mut functions = self.target.outside.functions.iter();
+        let Some((_, reach)) = functions.find(|(id, _)| Label::Function(**id) == label) else {
+            return self.driver_stack.into();
+        };
+        let depths = reach.calls.iter().map(|(&callee, &depth)| {
+            let start = self.positions.get(&Label::Function(callee));
+            i32::from(depth)
+                + start.map_or(self.driver_stack.into(), |&at| self.depth_from(at, known))
+        });
+        depths.fold(reach.stack.into(), i32::max)
+    }
+
     fn depth_from(&self, start: usize, known: &mut BTreeMap<usize, i32>) -> i32 {
         if let Some(&depth) = known.get(&start) {
             return depth;
@@ -44,7 +58,7 @@ impl Walker<'_> {
                         0
                     }
                     (None, Label::Helper(_)) => 0,
-                    (None, _) => self.driver_stack.into(),
+                    (None, _) => self.depth_of_foreign(*label, known),
                 };
                 deepest = deepest.max(depth + beyond + if is_call { RETURN_ADDRESS } else { 0 });
             }

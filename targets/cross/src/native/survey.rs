@@ -1,5 +1,6 @@
 //! What must be known about the whole program before any function is lowered.
 
+use super::Outside;
 use super::code::Pace;
 use crate::ir::{Address, Expression, FunctionId, Program, Statement, StaticId};
 use crate::optimise::walk;
@@ -15,7 +16,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(program: &Program) -> Survey {
+    pub fn of(program: &Program, outside: &Outside) -> Survey {
         let count = program.functions.len();
         let mut survey = Survey {
             answers_in_flags: (program.functions.iter())
@@ -24,6 +25,9 @@ impl Survey {
             mentions: vec![0; program.statics.len()],
             changes: vec![BTreeSet::new(); count],
         };
+        for callee in outside.functions.values().flat_map(|reach| reach.calls.keys()) {
+            survey.answers_in_flags[callee.0] = false;
+        }
         loop {
             let before = (survey.answers_in_flags.clone(), survey.changes.clone());
             survey.mentions.fill(0);

@@ -1,5 +1,6 @@
 //! What differs between the processors, and which statics get the cheap addresses.
 
+use super::Outside;
 use super::code::*;
 use super::emit::Emitter;
 use super::graph::{Byte, Part, Place, Word};
@@ -9,9 +10,9 @@ use super::render::Names;
 use super::survey::Survey;
 use super::z80::Z80;
 use crate::Cpu;
-use crate::ir::{Comparison, Operator, Program, Storage, Width};
+use crate::ir::{Comparison, Function, Operator, Program, StaticId, Storage, Width};
 use crate::object::Environment;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 /// Chooses instructions.
 pub trait Selector {
@@ -67,6 +68,7 @@ pub struct Target {
     /// For each static: its size, if it is in the zero page or within reach of IX.
     pub near: Vec<Option<u16>>,
     pub room_for_frames: u16,
+    pub outside: Outside,
 }
 
 pub const WORK: Address = Address { symbol: Symbol::Work, offset: 0 };
@@ -77,6 +79,7 @@ impl Target {
     pub fn new(
         program: &Program,
         survey: &Survey,
+        outside: &Outside,
         cpu: Cpu,
         environment: Environment,
         frames: u16,
@@ -86,14 +89,17 @@ impl Target {
             Cpu::Mos6502 => (&Mos6502, environment.zero_page.saturating_sub(2), u16::MAX),
         };
         let mut room = room.checked_sub(frames).context("the program has too many locals")?;
+        let must_be_near = |id| outside.near.contains(&StaticId(id));
         let mut variables: Vec<_> = (program.statics.iter().enumerate())
             .filter_map(|(id, item)| match item.storage {
                 Storage::Variable { size } if (1..=largest).contains(&size) => Some((id, size)),
                 _ => None,
             })
-            .filter(|&(id, _)| survey.mentions(id) > 0)
+            .filter(|&(id, _)| survey.mentions(id) > 0 || must_be_near(id))
             .collect();
-        variables.sort_by_key(|&(id, size)| usize::from(size) * 256 / survey.mentions(id));
+        variables.sort_by_key(|&(id, size)| {
+            (!must_be_near(id)).then(|| usize::from(size) * 256 / survey.mentions(id))
+        });
         let mut near = vec![None; program.statics.len()];
         for (id, size) in variables {
             if size <= room {
@@ -101,7 +107,29 @@ impl Target {
                 near[id] = Some(size);
             }
         }
-        Ok(Target { cpu, processor, near, room_for_frames: frames + room })
+        ensure!(
+            outside.near.iter().all(|id| near[id.0].is_some()),
+            "p-code has too many variables"
+        );
+        Ok(Target {
+            cpu,
+            processor,
+            near,
+            room_for_frames: frames + room,
+            outside: outside.clone(),
+        })
+    }
+
+    /// Where the arguments go in a call to or from p-code: the last is on top of its stack.
+    pub fn pcode_homes(&self, function: &Function) -> Vec<Home> {
+        use Register::*;
+        let stack = if self.cpu == Cpu::Z80 { [A, E, C] } else { [A, Y, X] };
+        let registers = stack[..function.parameters].iter().rev();
+        registers.map(|&register| [Operand::Register(register), Operand::Nothing]).collect()
+    }
+
+    pub fn is_exported(&self, label: Label) -> bool {
+        matches!(label, Label::Function(id) if self.outside.calls(id))
     }
 
     pub fn is_near(&self, address: Address) -> bool {

@@ -5,8 +5,9 @@
 use iz80::Machine;
 use mos6502::memory::Bus;
 use rushlight_cross::ir::Program;
-use rushlight_cross::object::{ENTRY, Environment, Object};
-use rushlight_cross::{Cpu, asm, native};
+use rushlight_cross::object::{ENTRY, Environment, FRAMES, Object};
+use rushlight_cross::pcode::{self, Choice};
+use rushlight_cross::{Cpu, asm};
 
 pub const CPUS: [Cpu; 2] = [Cpu::Z80, Cpu::Mos6502];
 
@@ -89,8 +90,8 @@ impl Bus for Memory<'_> {
 
 /// What the program outputs before it returns or runs out of input. Panics if it takes more stack
 /// than the back end said it would.
-pub fn run(program: &Program, cpu: Cpu, inputs: &[u8]) -> Vec<u8> {
-    let object = native::generate(program, cpu, ENVIRONMENT)
+pub fn run(program: &Program, as_pcode: &Choice, cpu: Cpu, inputs: &[u8]) -> Vec<u8> {
+    let object = pcode::generate(program, as_pcode, cpu, ENVIRONMENT)
         .unwrap_or_else(|error| panic!("{cpu:?}: {error}\n{program}"));
     let mut bytes = vec![NOISE; 0x10000];
     let source = link(&object, cpu, &mut bytes);
@@ -113,8 +114,8 @@ pub fn run(program: &Program, cpu: Cpu, inputs: &[u8]) -> Vec<u8> {
 }
 
 /// The assembly source of the whole program, for the message of a test that fails.
-pub fn listing(program: &Program, cpu: Cpu) -> String {
-    link(&native::generate(program, cpu, ENVIRONMENT).unwrap(), cpu, &mut vec![0; 0x10000])
+pub fn listing(program: &Program, as_pcode: &Choice, cpu: Cpu) -> String {
+    link(&pcode::generate(program, as_pcode, cpu, ENVIRONMENT).unwrap(), cpu, &mut vec![0; 0x10000])
 }
 
 /// Places and zeroes the variables, and gives the source of the whole program.
@@ -124,7 +125,7 @@ fn link(object: &Object, cpu: Cpu, memory: &mut [u8]) -> String {
     for variable in &object.variables {
         let next = if variable.zero_page { &mut near } else { &mut far };
         source += &format!("{} = {next}\n", variable.label);
-        if variable.name != "frames" {
+        if variable.name != FRAMES {
             memory[usize::from(*next)..][..variable.size.into()].fill(0);
         }
         *next += variable.size;

@@ -16,7 +16,9 @@ mod port;
 use rushlight_cross::front::translate;
 use rushlight_cross::ir::Program;
 use rushlight_cross::optimise::{Pass, optimise_with};
+use rushlight_cross::pcode::{self, Choice};
 use rushlight_cross::request::{Binding, Request};
+use std::collections::BTreeSet;
 
 /// Gives the values at which arithmetic goes wrong as often as it gives any others.
 struct Host {
@@ -77,22 +79,27 @@ fn assert_same(found: &[u8], host: &Host, how: &str, program: &Program) {
     assert!(found == host.outputs, "{how}: output {first} differs\n{program}");
 }
 
-fn assert_native(program: &Program, inputs: &[u8], expected: &[u8], how: &str) {
-    for cpu in common::CPUS {
-        let found = common::run(program, cpu, inputs);
+/// Runs the program as machine code, as p-code, and as each half of a random mixture.
+fn assert_compiled(program: &Program, inputs: &[u8], expected: &[u8], how: &str) {
+    let all = pcode::possible(program);
+    let mut random = fastrand::Rng::with_seed(expected.iter().map(|&byte| u64::from(byte)).sum());
+    let (some, others) = all.iter().partition(|_| random.bool());
+    let choices = BTreeSet::from([Choice::new(), all, some, others]);
+    for (as_pcode, cpu) in choices.iter().flat_map(|it| common::CPUS.map(|cpu| (it, cpu))) {
+        let found = common::run(program, as_pcode, cpu, inputs);
         let first = found.iter().zip(expected).take_while(|(a, b)| a == b).count();
-        let listing = || common::listing(program, cpu);
+        let listing = || common::listing(program, as_pcode, cpu);
         assert!(
             found == expected,
-            "{how}, {cpu:?}: output {first} differs\n{program}{}",
+            "{how}, {cpu:?}, p-code for {as_pcode:?}: output {first} differs\n{program}{}",
             listing()
         );
     }
 }
 
 fn check(program: &Program, host: &Host) {
-    assert_native(program, &host.inputs, &host.outputs, "plain");
-    assert_native(&optimised(program, &Pass::ALL), &host.inputs, &host.outputs, "optimised");
+    assert_compiled(program, &host.inputs, &host.outputs, "plain");
+    assert_compiled(&optimised(program, &Pass::ALL), &host.inputs, &host.outputs, "optimised");
     let all_but = |left_out| Pass::ALL.into_iter().filter(|pass| *pass != left_out).collect();
     let alone = Pass::ALL.map(|pass| vec![pass]);
     let extremes = [Vec::new(), Pass::ALL.to_vec()];

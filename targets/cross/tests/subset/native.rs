@@ -1,7 +1,7 @@
 //! Shapes that only the back ends care about: long switches, words, pointers and many arguments.
 
 use crate::common::PORT;
-use crate::{assert_native, compile, interpret, optimised};
+use crate::{assert_compiled, compile, interpret, optimised};
 use fastrand::Rng;
 use rushlight_cross::optimise::Pass;
 
@@ -64,7 +64,7 @@ fn adding_reads_no_memory() {
         } } }";
     let program = optimised(&compile(text, &[]).unwrap(), &Pass::ALL);
     let [low, high] = PORT.to_le_bytes();
-    assert_native(&program, &[low, high, 0, 1, 2, 3], &[low, high, 4, 2], "a sum");
+    assert_compiled(&program, &[low, high, 0, 1, 2, 3], &[low, high, 4, 2], "a sum");
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn interpreter_loops_run_alike_on_both_processors() {
         let mut random = Rng::with_seed(seed);
         let program = optimised(&compile(&interpreter_loop(&mut random), &[]).unwrap(), &Pass::ALL);
         let inputs: Vec<_> = (0..1000).map(|_| random.u8(..) >> random.u8(..3)).collect();
-        assert_native(
+        assert_compiled(
             &program,
             &inputs,
             &interpret(&program, &[], &inputs),

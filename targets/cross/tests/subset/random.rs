@@ -1,6 +1,6 @@
 //! Random programs must do the same after the optimiser as before it.
 
-use crate::{assert_native, compile, interpret, optimised};
+use crate::{assert_compiled, compile, interpret, optimised};
 use fastrand::Rng;
 use rushlight_cross::optimise::Pass;
 
@@ -181,6 +181,6 @@ fn both_processors_give_the_interpreter_s_output() {
         let small = optimised(&compile(&program(seed), &[]).unwrap(), &Pass::ALL);
         let mut random = Rng::with_seed(seed);
         let inputs: Vec<_> = (0..2000).map(|_| random.u8(..) >> (random.u8(..2) * 6)).collect();
-        assert_native(&small, &inputs, &interpret(&small, &[], &inputs), &format!("seed {seed}"));
+        assert_compiled(&small, &inputs, &interpret(&small, &[], &inputs), &format!("seed {seed}"));
     }
 }

@@ -20,7 +20,7 @@ pub fn lower(program: &Program, survey: &Survey, target: &Target, id: FunctionId
         program,
         survey,
         target,
-        graph: Graph { blocks: Vec::new(), locals: locals.collect() },
+        graph: Graph { locals: locals.collect(), ..Graph::default() },
         first_local: parameters.len(),
         answers_in_flags: survey.answers_in_flags(id),
         current: 0,
