@@ -14,7 +14,7 @@ use core::num::NonZeroU8;
 use crate::console::Console;
 use crate::device::{Device, ENTER, RUB_OUT, Screen};
 
-/// A longer word is wrapped as if it were two.
+/// No more than this of a word moves down to the next row.
 const WORD_LIMIT: u8 = 20;
 /// The panel always leaves these rows, which hold the longest line that can be typed.
 const SCROLLING_ROWS: u8 = 3;
@@ -24,9 +24,10 @@ const ALL_READ: u8 = 255;
 pub struct Terminal<D> {
     pub(crate) device: D,
     screen: Screen,
+    /// A word on its way to the next row, last letter first.
     word: [u8; WORD_LIMIT as usize],
-    word_length: u8,
     row: u8,
+    /// One more than the screen has, once a space has followed a full row.
     column: u8,
     top: u8,
     in_status: bool,
@@ -47,7 +48,6 @@ impl<D: Device> Terminal<D> {
             device,
             screen,
             word,
-            word_length: 0,
             row: 0,
             column: 0,
             top: 0,
@@ -92,25 +92,38 @@ impl<D: Device> Terminal<D> {
         }
     }
 
-    fn flush_word(&mut self) {
-        if self.word_length == 0 {
-            return;
-        }
-        if self.column + self.word_length > self.screen.columns {
-            if self.in_status {
-                self.word_length = 0;
-                return;
+    /// Takes back the word that has met the edge, and puts it on the next row with its new letter.
+    fn wrap(&mut self, mut letter: u8) {
+        let mut length: u8 = 0;
+        loop {
+            self.word[usize::from(length)] = letter;
+            length += 1;
+            if length == WORD_LIMIT || self.column > self.screen.columns {
+                break;
             }
-            self.next_row();
+            letter = self.device.take(self.column - 1);
+            if letter == b' ' {
+                break;
+            }
+            self.column -= 1;
         }
-        for letter in 0..self.word_length {
-            self.put(self.word[usize::from(letter)]);
+        if self.in_status {
+            return self.finish_border();
         }
-        self.word_length = 0;
+        self.next_row();
+        while length != 0 {
+            length -= 1;
+            self.put(self.word[usize::from(length)]);
+        }
+    }
+
+    fn finish_border(&mut self) {
+        while self.column < self.screen.columns {
+            self.put(self.screen.border);
+        }
     }
 
     fn finish_line(&mut self) {
-        self.flush_word();
         if self.column != 0 {
             self.next_row();
         }
@@ -204,22 +217,16 @@ impl<D: Device> Terminal<D> {
 
 impl<D: Device> Console for Terminal<D> {
     fn print(&mut self, character: u8) {
-        self.word[usize::from(self.word_length)] = character;
-        self.word_length += 1;
-        if self.word_length == WORD_LIMIT {
-            self.flush_word();
-        }
+        if self.column < self.screen.columns { self.put(character) } else { self.wrap(character) }
     }
 
     fn space(&mut self) {
-        self.flush_word();
-        if self.column < self.screen.columns {
+        if self.column <= self.screen.columns {
             self.column += 1;
         }
     }
 
     fn new_line(&mut self) {
-        self.flush_word();
         self.next_row();
     }
 
@@ -236,11 +243,8 @@ impl<D: Device> Console for Terminal<D> {
     }
 
     fn end_panel(&mut self) {
-        self.flush_word();
         self.in_status = false;
-        while self.column < self.screen.columns {
-            self.put(self.screen.border);
-        }
+        self.finish_border();
         self.row += 1;
         let former_top = self.top;
         self.top = self.row;
@@ -251,7 +255,6 @@ impl<D: Device> Console for Terminal<D> {
     }
 
     fn pause(&mut self) {
-        self.flush_word();
         self.device.pause();
     }
 

@@ -60,8 +60,10 @@ pub struct Function {
     pub result: Option<Width>,
     /// `None` for a driver, which is written in assembly.
     pub body: Option<Vec<Statement>>,
-    /// Whether time matters here as well as size.
+    /// Whether it runs too often to be anything but machine code.
     pub is_hot: bool,
+    /// Whether it is so hot that time is worth some bytes.
+    pub is_hottest: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -23,6 +23,7 @@ impl Listing<'_> {
         let parameters: Vec<_> = (0..*parameters).map(|id| self.local(LocalId(id))).collect();
         let result = result.map_or(String::new(), |width| format!(" -> {width:?}"));
         let keyword = match body {
+            Some(_) if self.1.is_hottest => "hottest fn",
             Some(_) if self.1.is_hot => "hot fn",
             Some(_) => "fn",
             None => "driver",

@@ -7,7 +7,7 @@ pub const FRAMES: &str = "frames";
 
 #[derive(Clone, Debug, Default)]
 pub struct Object {
-    /// To be assembled in this order, one after another.
+    /// To be assembled in this order, one after another, though a table may go anywhere.
     pub pieces: Vec<Piece>,
     /// The linker places these and defines their labels.
     pub variables: Vec<Variable>,
@@ -28,6 +28,8 @@ pub struct Piece {
 pub enum PieceKind {
     Code,
     Table,
+    /// A table that must lie within one page of 256 bytes.
+    PagedTable,
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +39,7 @@ pub struct Variable {
     pub label: String,
     pub size: u16,
     /// The 6502 code relies on finding it in the zero page. The Z80 code reaches it through IX,
-    /// which drivers must leave alone, so all such variables must lie together and in order.
+    /// which drivers must leave alone, so all such variables must lie in order in one page.
     pub zero_page: bool,
 }
 

@@ -1,7 +1,7 @@
 //! From a game to an image: packs the story, compiles the engine for it, and links the two.
 
 use crate::link::{Layout, Linker, Payload};
-use crate::profile::hot_functions;
+use crate::profile::{hot_functions, mark_hottest};
 use crate::{Footprint, Image, Item, Part, Target};
 use anyhow::Result;
 use rushlight_cross::request::{Binding, Request};
@@ -32,6 +32,9 @@ fn lay_out(model: &Model, target: Target, dice: Dice, keeps_apart: bool) -> Resu
     let hot = hot_functions();
     let mut program = front::translate(&request(&packed, board.screen, &hot))?;
     program.keeps_apart = keeps_apart;
+    if !keeps_apart {
+        mark_hottest(&mut program);
+    }
     optimise::optimise(&mut program);
     let object = native::generate(&program, board.cpu, board.environment())?;
     linker.lay_out(payload(packed), &object)

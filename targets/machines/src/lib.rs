@@ -8,6 +8,7 @@ mod footprint;
 mod image;
 mod link;
 mod memory;
+mod pages;
 mod profile;
 mod target;
 #[cfg(test)]

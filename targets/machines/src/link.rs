@@ -6,6 +6,7 @@
 use crate::board::Board;
 use crate::drivers::Drivers;
 use crate::memory::{Memory, Place, Slot};
+use crate::pages::{self, Table};
 use crate::{Footprint, Image, Item, Part, Target};
 use anyhow::{Context, Result, ensure};
 use rushlight_cross::asm::{self, Assembled};
@@ -74,16 +75,33 @@ impl Linker {
         pieces.extend(object.pieces.iter().map(|piece| (piece, part_of(piece))));
         pieces.extend(drivers.linked.iter().map(|piece| (piece, Part::Drivers)));
 
-        let mut source = format!("{}\n{}", drivers.constants, self.definitions(&memory, object));
-        for (index, (piece, _)) in pieces.iter().enumerate() {
-            source += &format!("link.piece{index} = *\n{}\n", piece.assembly);
-        }
-        source += &format!("link.piece{} = *\nlink.end = *\n", pieces.len());
+        // Tables come first, where their order does not change the length of any jump.
+        pieces.sort_by_key(|(piece, _)| piece.kind == PieceKind::Code);
+        let table_count = pieces.partition_point(|(piece, _)| piece.kind != PieceKind::Code);
+
+        let definitions = format!("{}\n{}", drivers.constants, self.definitions(&memory, object));
+        let text = |index: usize| format!("link.piece{index} = *\n{}\n", pieces[index].0.assembly);
+        let tables: String = (0..table_count).map(text).collect();
+        let mut rest: String = (table_count..pieces.len()).map(text).collect();
+        rest += &format!("link.piece{} = *\nlink.end = *\n", pieces.len());
 
         // The code is measured without the story, which might push it out of the address space.
-        let measured = self.assemble(&format!("org {}\n{source}", self.story_origin))?;
+        let measured =
+            self.assemble(&format!("org {}\n{definitions}{tables}{rest}", self.story_origin))?;
         let address = |index| usize::from(measured.symbols[&format!("link.piece{index}")]);
-        let end = address(pieces.len()) + payload.bytes.len() + memory.after_image;
+
+        let table = |id: usize| Table {
+            id,
+            size: address(id + 1) - address(id),
+            is_paged: pieces[id].0.kind == PieceKind::PagedTable,
+        };
+        let tables: Vec<_> = (0..table_count).map(table).collect();
+        let tables = pages::arrange(address(0) + payload.bytes.len(), &tables);
+        let padding: usize = tables.iter().map(|(padding, _)| padding).sum();
+        let tables =
+            tables.iter().map(|(padding, table)| format!("ds {padding}\n{}", text(table.id)));
+        let source = definitions + &tables.collect::<String>() + &rest;
+        let end = address(pieces.len()) + payload.bytes.len() + padding + memory.after_image;
 
         let code = pieces.iter().zip(0..).filter(|((piece, _), _)| piece.kind == PieceKind::Code);
         let code = code.map(|((piece, _), index)| (piece.name.clone(), index)).collect();
@@ -93,6 +111,7 @@ impl Linker {
             let size = address(index + 1) - address(index);
             list.push(Item { name: piece.name.clone(), part, size });
         }
+        data.push(Item { name: "padding".into(), part: Part::Engine, size: padding });
         data.extend(self.working_ram(&memory, object));
 
         Ok(Layout {
@@ -212,7 +231,7 @@ impl Layout {
 
 /// Some of the story's tables reach the image by way of the compiler.
 fn part_of(piece: &Piece) -> Part {
-    let table = (piece.kind == PieceKind::Table).then_some(&piece.name);
+    let table = (piece.kind != PieceKind::Code).then_some(&piece.name);
     table.and_then(|name| rushlight_story::Part::of_field(name)).map_or(Part::Engine, Part::from)
 }
 

@@ -1,16 +1,33 @@
 //! Where a game's time goes, and which of the engine's functions are hot.
 
 use crate::Image;
+use rushlight_cross::ir::Program;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// `examples/train.rs` writes this.
 const HOT_FUNCTIONS: &str = include_str!("hot-functions.txt");
 
-/// The functions to compile for speed, the hottest for its size first.
+/// From this heat up, time is worth some bytes.
+const HOTTEST: u32 = 100;
+
+fn heats() -> impl Iterator<Item = (u32, &'static str)> {
+    HOT_FUNCTIONS.lines().filter_map(|line| {
+        let (heat, name) = line.trim_start().split_once(' ')?;
+        Some((heat.parse().ok()?, name))
+    })
+}
+
+/// The functions to keep as machine code, the hottest for its size first.
 pub fn hot_functions() -> Vec<&'static str> {
-    let entries = HOT_FUNCTIONS.lines().filter(|line| !line.starts_with('#'));
-    entries.filter_map(|line| Some(line.trim_start().split_once(' ')?.1)).collect()
+    heats().map(|(_, name)| name).collect()
+}
+
+pub fn mark_hottest(program: &mut Program) {
+    for function in program.functions.iter_mut().filter(|function| function.is_hot) {
+        function.is_hottest =
+            heats().any(|(heat, name)| heat >= HOTTEST && name == function.source_name());
+    }
 }
 
 /// A function or a driver, with all its copies.

@@ -55,6 +55,7 @@ fn routine(operator: Operator, width: Width, remainder: &Address) -> Function {
         result: Some(width),
         body: Some(start.into_iter().chain([Loop(Label(0), pass)]).collect()),
         is_hot: false,
+        is_hottest: false,
     }
 }
 

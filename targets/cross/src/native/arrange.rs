@@ -28,6 +28,11 @@ pub fn arrange(routines: &mut Vec<Routine>, target: &Target, labels: &mut Labels
     }
 }
 
+fn narrow_entries(line: &Line) -> Option<&[Label]> {
+    let Line::Switch(entries) = line else { return None };
+    (!is_wide(entries.len())).then_some(entries)
+}
+
 /// Brings the arms of each switch up behind its table, the smallest first, so that the most of
 /// them are within its reach.
 fn gather_arms(lines: &mut Vec<Line>, target: &Target) {
@@ -36,7 +41,7 @@ fn gather_arms(lines: &mut Vec<Line>, target: &Target) {
     lines.clear();
     while let Some(stretch) = rest.pop() {
         lines.extend_from_slice(&stretch);
-        let Some(Line::Switch(entries)) = stretch.last() else { continue };
+        let Some(entries) = stretch.last().and_then(narrow_entries) else { continue };
         let arms_in = |stretch: &[Line]| {
             stretch
                 .iter()
@@ -144,7 +149,7 @@ fn offsets(lines: &[Line], target: &Target) -> Vec<usize> {
 
 /// The first label of the switch at this line that a one-byte forward distance cannot reach.
 fn out_of_reach(lines: &[Line], at: usize, target: &Target) -> Option<Label> {
-    let Line::Switch(entries) = &lines[at] else { return None };
+    let entries = narrow_entries(&lines[at])?;
     let (positions, offsets) = (jumps::positions(lines), offsets(lines, target));
     let is_reached = |label: &Label| {
         positions.get(label).is_some_and(|&to| to > at && offsets[to] - offsets[at] <= 257)

@@ -115,6 +115,8 @@ pub enum Constant {
     Number(u8),
     Low(Address),
     High(Address),
+    /// The high byte of a static that must lie within one page.
+    Page(Symbol),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -333,6 +335,12 @@ pub enum Line {
     Switch(Vec<Label>),
     /// The Z80's `djnz`.
     CountDown(Label),
+}
+
+/// Whether a switch's table holds addresses. A shorter one holds one-byte distances, which would
+/// not reach most arms of a longer one.
+pub fn is_wide(entries: usize) -> bool {
+    entries > 32
 }
 
 /// Whether time matters here as well as size.

@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 pub struct Names<'a> {
     program: &'a Program,
     used: RefCell<BTreeSet<Symbol>>,
+    paged: RefCell<BTreeSet<Symbol>>,
     skips: Cell<usize>,
 }
 
@@ -43,6 +44,10 @@ impl Names<'_> {
             Constant::Number(number) => number.to_string(),
             Constant::Low(address) => format!("<{}", self.address(address)),
             Constant::High(address) => format!(">{}", self.address(address)),
+            Constant::Page(symbol) => {
+                self.paged.borrow_mut().insert(symbol);
+                format!(">{}", self.symbol(symbol))
+            }
         }
     }
 
@@ -82,7 +87,8 @@ pub fn object(
     frames: u16,
     stack: u16,
 ) -> Object {
-    let names = Names { program, used: RefCell::default(), skips: Cell::new(0) };
+    let names =
+        Names { program, used: RefCell::default(), paged: RefCell::default(), skips: Cell::new(0) };
     let piece = |name: &str, kind, assembly| Piece { name: name.to_owned(), kind, assembly };
     let text =
         |routine: &Routine| routine.lines.iter().map(|it| line(&names, target, it)).collect();
@@ -90,7 +96,7 @@ pub fn object(
         routines.iter().map(|it| piece(&it.name, PieceKind::Code, text(it))).collect();
 
     let lines = || routines.iter().flat_map(|routine| &routine.lines);
-    for helper in helpers(lines(), target.cpu) {
+    for helper in helpers(lines()) {
         let (label, code) = (names.label(Label::Helper(helper)), target.processor.helper(helper));
         pieces.push(piece(&label, PieceKind::Code, format!("{label}:\n{}", code.assembly)));
     }
@@ -121,7 +127,9 @@ pub fn object(
             Storage::Table(bytes) => {
                 let rows = bytes.chunks(16).map(|row| data(row.iter().map(u8::to_string)));
                 let assembly = format!("{}:\n{}", names.symbol(symbol), rows.collect::<String>());
-                pieces.push(piece(&item.name, PieceKind::Table, assembly));
+                let is_paged = names.paged.borrow().contains(&symbol);
+                let kind = if is_paged { PieceKind::PagedTable } else { PieceKind::Table };
+                pieces.push(piece(&item.name, kind, assembly));
             }
         }
     }
@@ -136,12 +144,11 @@ pub fn object(
     Object { pieces, variables: [near, far].concat(), stack }
 }
 
-fn helpers<'a>(lines: impl Iterator<Item = &'a Line>, cpu: Cpu) -> BTreeSet<Helper> {
+fn helpers<'a>(lines: impl Iterator<Item = &'a Line>) -> BTreeSet<Helper> {
     let mut helpers = BTreeSet::new();
     for line in lines {
-        if let Line::Switch(_) = line {
+        if matches!(line, Line::Switch(entries) if !is_wide(entries.len())) {
             helpers.insert(Helper::Switch);
-            helpers.extend((cpu == Cpu::Z80).then_some(Helper::Index));
         }
         for label in line.targets() {
             if let Label::Helper(helper) = label {
@@ -152,13 +159,16 @@ fn helpers<'a>(lines: impl Iterator<Item = &'a Line>, cpu: Cpu) -> BTreeSet<Help
     helpers
 }
 
-fn data(items: impl Iterator<Item = String>) -> String {
+pub fn data(items: impl Iterator<Item = String>) -> String {
     format!("\tdb {}\n", items.collect::<Vec<_>>().join(", "))
 }
 
 fn line(names: &Names, target: &Target, line: &Line) -> String {
     match line {
         Line::Label(label) => format!("{}:\n", names.label(*label)),
+        Line::Switch(entries) if is_wide(entries.len()) => {
+            target.processor.wide_switch(names, entries)
+        }
         Line::Switch(entries) => {
             let call = Line::Call(None, Label::Helper(Helper::Switch));
             let distances = entries.iter().enumerate().map(|(at, &label)| {

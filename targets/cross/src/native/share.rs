@@ -8,6 +8,8 @@ use super::jumps;
 use std::collections::BTreeMap;
 
 const CALL_BYTES: i32 = 3;
+/// Hot code is not slowed by a jump for the sake of a shorter ending than this.
+const LEAST_HOT_ENDING: i32 = 6;
 /// A jump back this far is likely to be a short one.
 const NEARBY_LINES: usize = 48;
 
@@ -115,7 +117,7 @@ impl<'a> Finder<'a> {
         }
         let is_hot = |spot| copy(spot).iter().any(|line| matches!(line, Line::Do(_, Pace::Hot)));
         let mut starts = starts.to_vec();
-        starts.retain(|&spot| is_ending || !is_hot(spot));
+        starts.retain(|&spot| is_ending && size >= LEAST_HOT_ENDING || !is_hot(spot));
         starts.dedup_by(|next, last| next.0 == last.0 && next.1 < last.1 + length);
         let count = starts.len() as i32;
         let returns = |&(id, at): &Spot| {

@@ -1,7 +1,6 @@
 //! What must be known about the whole program before any function is lowered.
 
 use super::Outside;
-use super::code::Pace;
 use crate::ir::{Address, Expression, FunctionId, Program, Statement, StaticId};
 use crate::optimise::walk;
 use std::collections::BTreeSet;
@@ -11,6 +10,8 @@ pub struct Survey {
     answers_in_flags: Vec<bool>,
     /// For each static: how many times the code names it.
     mentions: Vec<usize>,
+    /// The statics that the hottest functions name.
+    hottest: BTreeSet<StaticId>,
     /// For each function: the statics that it may change. `None` stands for any of them.
     changes: Vec<BTreeSet<Option<StaticId>>>,
 }
@@ -23,6 +24,7 @@ impl Survey {
                 .map(|function| function.body.is_some() && function.result.is_some())
                 .collect(),
             mentions: vec![0; program.statics.len()],
+            hottest: hottest_statics(program),
             changes: vec![BTreeSet::new(); count],
         };
         for callee in outside.functions.values().flat_map(|reach| reach.calls.keys()) {
@@ -53,6 +55,10 @@ impl Survey {
     /// The arithmetic routines' variable comes after the surveyed ones.
     pub fn mentions(&self, id: usize) -> usize {
         self.mentions.get(id).copied().unwrap_or(1)
+    }
+
+    pub fn is_hottest(&self, id: usize) -> bool {
+        self.hottest.contains(&StaticId(id))
     }
 
     /// Whether working out `later` may change what `earlier` reads.
@@ -119,15 +125,17 @@ impl Survey {
     }
 }
 
-/// A loop is hot when there is no other loop inside it.
-pub fn pace_of_loop(body: &[Statement]) -> Pace {
-    let mut pace = Pace::Hot;
-    walk::statements(body, &mut |statement| {
-        if matches!(statement, Statement::Loop(..)) {
-            pace = Pace::Cold;
-        }
-    });
-    pace
+fn hottest_statics(program: &Program) -> BTreeSet<StaticId> {
+    let mut statics = BTreeSet::new();
+    let hottest = program.functions.iter().filter(|function| function.is_hottest);
+    for body in hottest.flat_map(|function| &function.body) {
+        walk::expressions(body, &mut |expression| {
+            if let Expression::Load(_, address) = expression {
+                statics.extend(address.base);
+            }
+        });
+    }
+    statics
 }
 
 pub fn has_call(expression: &Expression) -> bool {

@@ -52,6 +52,8 @@ pub trait Processor: Selector {
     /// lines it replaces.
     fn shorten(&self, lines: &[Line], live: Registers) -> Option<(usize, Line)>;
     fn helper(&self, helper: Helper) -> HelperCode;
+    /// Jumps by a table of addresses, and changes no more than the `Switch` helper does.
+    fn wide_switch(&self, names: &Names, entries: &[Label]) -> String;
     /// Spells anything but a label or a switch.
     fn text(&self, names: &Names, line: &Line) -> String;
 }
@@ -67,6 +69,8 @@ pub struct Target {
     pub processor: &'static dyn Processor,
     /// For each static: its size, if it is in the zero page or within reach of IX.
     pub near: Vec<Option<u16>>,
+    /// For each static: whether the linker can be asked to keep it within a page.
+    in_one_page: Vec<bool>,
     pub room_for_frames: u16,
     pub outside: Outside,
 }
@@ -74,6 +78,10 @@ pub struct Target {
 pub const WORK: Address = Address { symbol: Symbol::Work, offset: 0 };
 /// How much IX reaches, less some room for the drivers' variables.
 const INDEX_REACH: u16 = 224;
+/// A longer table would leave the linker too little choice.
+const LONGEST_UNSPLIT_TABLE: usize = 224;
+/// No less than either processor's `wide_switch` takes, apart from the table.
+const WIDE_SWITCH_BYTES: u16 = 13;
 
 impl Target {
     pub fn new(
@@ -84,15 +92,17 @@ impl Target {
         environment: Environment,
         frames: u16,
     ) -> Result<Target> {
-        let (processor, room, largest): (&dyn Processor, _, _) = match cpu {
-            Cpu::Z80 => (&Z80, INDEX_REACH, 4),
-            Cpu::Mos6502 => (&Mos6502, environment.zero_page.saturating_sub(2), u16::MAX),
+        let (processor, room): (&dyn Processor, _) = match cpu {
+            Cpu::Z80 => (&Z80, INDEX_REACH),
+            Cpu::Mos6502 => (&Mos6502, environment.zero_page.saturating_sub(2)),
         };
+        // All that an array gains by being near IX is that it lies in one page.
+        let gains = |id, size| cpu == Cpu::Mos6502 || size <= 4 || survey.is_hottest(id);
         let mut room = room.checked_sub(frames).context("the program has too many locals")?;
         let must_be_near = |id| outside.near.contains(&StaticId(id));
         let mut variables: Vec<_> = (program.statics.iter().enumerate())
             .filter_map(|(id, item)| match item.storage {
-                Storage::Variable { size } if (1..=largest).contains(&size) => Some((id, size)),
+                Storage::Variable { size } if size > 0 && gains(id, size) => Some((id, size)),
                 _ => None,
             })
             .filter(|&(id, _)| survey.mentions(id) > 0 || must_be_near(id))
@@ -111,10 +121,17 @@ impl Target {
             outside.near.iter().all(|id| near[id.0].is_some()),
             "p-code has too many variables"
         );
+        let in_one_page = (program.statics.iter().enumerate())
+            .map(|(id, item)| match &item.storage {
+                Storage::Variable { .. } => near[id].is_some(),
+                Storage::Table(bytes) => bytes.len() <= LONGEST_UNSPLIT_TABLE,
+            })
+            .collect();
         Ok(Target {
             cpu,
             processor,
             near,
+            in_one_page,
             room_for_frames: frames + room,
             outside: outside.clone(),
         })
@@ -140,6 +157,12 @@ impl Target {
         }
     }
 
+    /// The high byte of every address in the static, if they can all have the same.
+    pub fn page(&self, symbol: Symbol) -> Option<Constant> {
+        let Symbol::Static(id) = symbol else { return None };
+        self.in_one_page[usize::from(id)].then_some(Constant::Page(symbol))
+    }
+
     /// Whether most instructions can use the cell directly.
     pub fn is_operand(&self, cell: Address) -> bool {
         self.cpu == Cpu::Mos6502 || self.is_near(cell)
@@ -163,6 +186,9 @@ impl Target {
         match (line, self.cpu) {
             (Line::Label(_), _) => 0,
             (Line::Do(instruction, _), _) => self.processor.size(self, *instruction),
+            (Line::Switch(labels), _) if is_wide(labels.len()) => {
+                WIDE_SWITCH_BYTES + 2 * labels.len() as u16
+            }
             (Line::Switch(labels), _) => 3 + labels.len() as u16,
             (Line::Call(..), _) | (Line::Jump(None, _), Cpu::Mos6502) => 3,
             (Line::Jump(..) | Line::CountDown(_), _) | (Line::Return(Some(_)), Cpu::Mos6502) => 2,

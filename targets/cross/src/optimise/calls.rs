@@ -104,6 +104,7 @@ fn merge(program: &mut Program, id: FunctionId) {
     });
     let Some(twin) = twin.map(FunctionId).filter(|_| !program.keeps_apart) else { return };
     program.functions[twin.0].is_hot |= program.functions[id.0].is_hot;
+    program.functions[twin.0].is_hottest |= program.functions[id.0].is_hottest;
     for body in bodies_mut(program) {
         walk::calls_mut(body, &mut |callee, _| {
             *callee = if *callee == id { twin } else { *callee }

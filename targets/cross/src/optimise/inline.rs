@@ -8,6 +8,8 @@ use crate::ir::*;
 const CALL: usize = 3;
 /// A function that costs more is inlined only into its one caller.
 const SMALL: usize = 24;
+/// What one of the hottest functions may grow by, to be rid of its calls of another.
+const SPEED_ALLOWANCE: isize = 20;
 
 /// A guess at the bytes of code for one node, between the two CPUs' figures.
 fn node_cost(node: &Expression) -> usize {
@@ -83,21 +85,33 @@ pub fn run(program: &mut Program) {
         let everywhere = is_single
             || sites.iter().map(|site| growth(&callee, site)).sum::<isize>()
                 <= cost(body) as isize + 1;
-        let is_slight = cost(body) <= SMALL && !has_loop(body);
+        let has_loop = walk::has_loop(body);
+        let is_slight = cost(body) <= SMALL && !has_loop;
         for (caller, is_stale) in program.functions.iter_mut().zip(&mut is_stale) {
-            let may_mix = is_slight || caller.is_hot == callee.is_hot;
+            // A loop is compiled at the pace of the function that it is in.
+            let keeps_pace =
+                caller.is_hottest == callee.is_hottest || caller.is_hottest && !has_loop;
+            let may_mix = is_slight || caller.is_hot == callee.is_hot && keeps_pace;
+            let is_for_speed = is_slight
+                && callee.is_hottest
+                && caller.is_hottest
+                && total_growth(caller, id, &callee) <= SPEED_ALLOWANCE;
             let wanted = |called: FunctionId, arguments: &[Expression]| {
-                called == id && may_mix && (everywhere || growth(&callee, arguments) < 0)
+                called == id
+                    && may_mix
+                    && (everywhere || is_for_speed || growth(&callee, arguments) < 0)
             };
             edit(caller, |code| *is_stale |= expand_calls(code, &callee, &wanted));
         }
     }
 }
 
-fn has_loop(body: &[Statement]) -> bool {
-    let mut found = false;
-    walk::statements(body, &mut |statement| found |= matches!(statement, Statement::Loop(..)));
-    found
+fn total_growth(caller: &Function, id: FunctionId, callee: &Function) -> isize {
+    let mut total = 0;
+    walk::calls(caller.body.as_deref().unwrap_or_default(), &mut |called, arguments| {
+        total += if called == id { growth(callee, arguments) } else { 0 };
+    });
+    total
 }
 
 /// Says whether there were any.

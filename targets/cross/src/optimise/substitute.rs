@@ -3,7 +3,7 @@
 use super::effects::{Effects, Summary};
 use super::walk::{self, Usage};
 use super::{Code, algebra, discard};
-use crate::ir::{Expression, LocalId, Statement};
+use crate::ir::{Expression, LocalId, Statement, Width};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::slice::from_ref;
 
@@ -90,6 +90,10 @@ impl Journey<'_> {
         let holds_use = |list: &[Statement]| walk::reads(list, self.local) > 0;
         match statement {
             Statement::Set(local, _) => unless(self.value.reads_local(*local)),
+            // A byte is easier to keep than the pointer to it.
+            Statement::Store(..) => {
+                unless(matches!(self.value, Expression::Load(Width::Byte, at) if at.base.is_none()))
+            }
             Statement::Break(_) | Statement::Continue(_) | Statement::Return(_) => {
                 unless(!self.is_optional)
             }

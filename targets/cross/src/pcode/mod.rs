@@ -223,6 +223,7 @@ impl<'a> Unit<'a> {
             },
             body: Some(vec![statement]),
             is_hot: false,
+            is_hottest: false,
         };
         let functions = &mut self.program.functions;
         FunctionId(functions.iter().position(|other| *other == function).unwrap_or_else(|| {

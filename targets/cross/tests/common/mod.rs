@@ -5,7 +5,7 @@
 use iz80::Machine;
 use mos6502::memory::Bus;
 use rushlight_cross::ir::Program;
-use rushlight_cross::object::{ENTRY, Environment, FRAMES, Object};
+use rushlight_cross::object::{ENTRY, Environment, FRAMES, Object, PieceKind};
 use rushlight_cross::pcode::{self, Choice};
 use rushlight_cross::{Cpu, asm};
 
@@ -132,7 +132,12 @@ fn link(object: &Object, cpu: Cpu, memory: &mut [u8]) -> String {
     }
     let start = if cpu == Cpu::Z80 { Z80_START } else { MOS6502_START };
     source += &format!("\torg {ORIGIN}{}", start.replace("main", ENTRY));
-    source.extend(object.pieces.iter().map(|piece| piece.assembly.as_str()));
+    for piece in &object.pieces {
+        if piece.kind == PieceKind::PagedTable {
+            source += "\tds (32 - *) & 255\n";
+        }
+        source += &piece.assembly;
+    }
     source
 }
 

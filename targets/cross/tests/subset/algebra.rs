@@ -62,6 +62,7 @@ fn folding_changes_no_value() {
         result,
         body: None,
         is_hot: false,
+        is_hottest: false,
     };
     let input = || Call(Byte, FunctionId(0), Vec::new());
     let output = |byte| Statement::Call(FunctionId(1), vec![LowByte(Box::new(byte))]);

@@ -74,18 +74,28 @@ fn optimised(program: &Program, passes: &[Pass]) -> Program {
     program
 }
 
+fn hottest(program: &Program) -> Program {
+    let mut program = program.clone();
+    for function in program.functions.iter_mut().filter(|function| function.body.is_some()) {
+        (function.is_hot, function.is_hottest) = (true, true);
+    }
+    program
+}
+
 fn assert_same(found: &[u8], host: &Host, how: &str, program: &Program) {
     let first = found.iter().zip(&host.outputs).take_while(|(a, b)| a == b).count();
     assert!(found == host.outputs, "{how}: output {first} differs\n{program}");
 }
 
-/// Runs the program as machine code, as p-code, and as each half of a random mixture.
+/// Runs the program as cold and as hot machine code, as p-code, and as each half of a random mixture.
 fn assert_compiled(program: &Program, inputs: &[u8], expected: &[u8], how: &str) {
     let all = pcode::possible(program);
     let mut random = fastrand::Rng::with_seed(expected.iter().map(|&byte| u64::from(byte)).sum());
     let (some, others) = all.iter().partition(|_| random.bool());
     let choices = BTreeSet::from([Choice::new(), all, some, others]);
-    for (as_pcode, cpu) in choices.iter().flat_map(|it| common::CPUS.map(|cpu| (it, cpu))) {
+    let (hottest, none) = (hottest(program), Choice::new());
+    let builds = choices.iter().map(|choice| (program, choice)).chain([(&hottest, &none)]);
+    for ((program, as_pcode), cpu) in builds.flat_map(|it| common::CPUS.map(|cpu| (it, cpu))) {
         let found = common::run(program, as_pcode, cpu, inputs);
         let first = found.iter().zip(expected).take_while(|(a, b)| a == b).count();
         let listing = || common::listing(program, as_pcode, cpu);
@@ -102,6 +112,8 @@ fn check(program: &Program, host: &Host) {
     assert_compiled(&optimised(program, &Pass::ALL), &host.inputs, &host.outputs, "optimised");
     let all_but = |left_out| Pass::ALL.into_iter().filter(|pass| *pass != left_out).collect();
     let alone = Pass::ALL.map(|pass| vec![pass]);
+    let fast = optimised(&hottest(program), &Pass::ALL);
+    assert_same(&interpret(&fast, &[], &host.inputs), host, "hottest", &fast);
     let extremes = [Vec::new(), Pass::ALL.to_vec()];
     for passes in extremes.into_iter().chain(alone).chain(Pass::ALL.map(all_but)) {
         let program = optimised(program, &passes);

@@ -35,6 +35,15 @@ put:    eor #$80
         sta (driver_row),y
         rts
 
+take:   tay
+        lda (driver_row),y
+        tax
+        lda #' '
+        jsr put
+        txa
+        eor #$80
+        rts
+
 clear_row:
         lda #' ' | $80
         ldy #COLUMNS - 1
@@ -54,10 +63,13 @@ scroll: jsr select_row
         txa
         jsr select_row
         ldy #COLUMNS - 1
-.cell:  lda (driver_row),y
+.cells: lda (driver_row),y
         sta (driver_word0),y
         dey
-        bpl .cell
+        lda (driver_row),y
+        sta (driver_word0),y
+        dey
+        bpl .cells
         bmi .row
 .done:  rts
 

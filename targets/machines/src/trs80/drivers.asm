@@ -32,12 +32,26 @@ put:    ld hl,SCREEN            ; select_row changes this operand
         ld (hl),a
         ret
 
+take:   ld hl,(put + 1)
+        or l
+        ld l,a
+        ld a,(hl)
+        ld (hl),' '
+        ret
+
 clear_row:
         ld hl,(put + 1)
-        ld b,COLUMNS
-.cell:  ld (hl),' '
+        ld bc,COLUMNS / 4 * 256 + ' '
+.cells:
+        ld (hl),c
         inc l
-        djnz .cell
+        ld (hl),c
+        inc l
+        ld (hl),c
+        inc l
+        ld (hl),c
+        inc l
+        djnz .cells
         ret
 
 scroll: call select_row         ; leaves the address in HL, and no carry
@@ -49,7 +63,15 @@ scroll: call select_row         ; leaves the address in HL, and no carry
         ld c,l
         ld hl,COLUMNS
         add hl,de
-        ldir
+.cells: ldi                     ; a fifth faster than LDIR
+        ldi
+        ldi
+        ldi
+        ldi
+        ldi
+        ldi
+        ldi
+        jp pe,.cells
         ret
 
 ; A key counts the moment that it closes, and is then marked as held. It loses the mark only

@@ -222,7 +222,15 @@ impl Lowerer<'_> {
         let functions = &mut self.program.functions;
         let name = unique(&name, |name| functions.iter().any(|known| known.name == name));
         let body = body.value.is_some().then_some(statements);
-        functions.push(Function { name, parameters, locals, result, body, is_hot: false });
+        functions.push(Function {
+            name,
+            parameters,
+            locals,
+            result,
+            body,
+            is_hot: false,
+            is_hottest: false,
+        });
         let function = FunctionId(functions.len() - 1);
         let compiled = Compiled { instance: instance.clone(), fixed, function, extra_results };
         self.compiled.push(compiled.clone());

@@ -6,9 +6,10 @@ mod values;
 use super::Target;
 use super::code::{Address, Pace};
 use super::graph::*;
-use super::survey::{Survey, has_call, pace_of_loop};
+use super::survey::{Survey, has_call};
 use crate::Cpu;
 use crate::ir::{self, Comparison, Expression, FunctionId, Operator, Program, Statement, Width};
+use crate::optimise::walk;
 use std::collections::BTreeMap;
 
 pub fn lower(program: &Program, survey: &Survey, target: &Target, id: FunctionId) -> Graph {
@@ -16,6 +17,8 @@ pub fn lower(program: &Program, survey: &Survey, target: &Target, id: FunctionId
     let parameters = &function.locals[..function.parameters];
     let arguments = parameters.iter().map(|&width| (width, Role::Argument));
     let locals = arguments.chain(function.locals.iter().map(|&width| (width, Role::Ordinary)));
+    let body = function.body.as_deref().unwrap_or_default();
+    let loop_pace = if function.is_hottest { Pace::Hot } else { Pace::Cold };
     let mut lowering = Lowering {
         program,
         survey,
@@ -24,14 +27,16 @@ pub fn lower(program: &Program, survey: &Survey, target: &Target, id: FunctionId
         first_local: parameters.len(),
         answers_in_flags: survey.answers_in_flags(id),
         current: 0,
-        pace: Pace::Cold,
+        // If there are loops, it is they that take the time.
+        pace: if walk::has_loop(body) { Pace::Cold } else { loop_pace },
+        loop_pace,
         labels: BTreeMap::new(),
     };
     lowering.block();
     for (argument, &width) in parameters.iter().enumerate() {
         lowering.step(Step::Set(parameters.len() + argument, Value::local(argument, width)));
     }
-    lowering.statements(function.body.as_deref().unwrap_or_default());
+    lowering.statements(body);
     lowering.graph
 }
 
@@ -45,6 +50,7 @@ struct Lowering<'a> {
     answers_in_flags: bool,
     current: BlockId,
     pace: Pace,
+    loop_pace: Pace,
     /// Where `Continue` and `Break` go.
     labels: BTreeMap<ir::Label, [BlockId; 2]>,
 }
@@ -113,7 +119,7 @@ impl Lowering<'_> {
             Statement::Loop(label, body) => {
                 let [start, end] = [self.block(), self.block()];
                 self.labels.insert(*label, [start, end]);
-                let outer = std::mem::replace(&mut self.pace, pace_of_loop(body));
+                let outer = std::mem::replace(&mut self.pace, self.loop_pace);
                 self.finish(Exit::Jump(start), start);
                 self.statements(body);
                 self.pace = outer;

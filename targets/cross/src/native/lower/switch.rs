@@ -2,11 +2,15 @@
 
 use super::Lowering;
 use crate::ir::{Arm, Comparison, Expression, Operator, Statement};
+use crate::native::code::{Pace, is_wide};
 use crate::native::graph::{BlockId, Byte, Exit};
 
-/// A table's entries are bytes. At 64 they could not reach past it and a long jump for each, and
-/// well before that most arms are out of their reach.
-const LONGEST_TABLE: usize = 40;
+/// Twice an entry's number must fit in a byte.
+const LONGEST_TABLE: usize = 128;
+/// With more runs than this and no table, the comparisons go by halves.
+const LONGEST_CHAIN: usize = 20;
+/// With this many arms, each runs too seldom to be hot.
+const MANY_ARMS: usize = 8;
 const COMPARISON_BYTES: usize = 4;
 /// The call, and a share of the routine that it calls.
 const TABLE_OVERHEAD: usize = 8;
@@ -36,11 +40,16 @@ impl Lowering<'_> {
         }
         self.dispatch(&value, &runs);
         let end = self.block();
+        let outer = self.pace;
+        if arms.len() >= MANY_ARMS {
+            self.pace = Pace::Cold;
+        }
         for (body, block) in bodies.into_iter().zip(blocks) {
             self.resume(block);
             self.statements(body);
             self.leave(Exit::Jump(end));
         }
+        self.pace = outer;
         self.resume(end);
     }
 
@@ -72,7 +81,7 @@ impl Lowering<'_> {
         {
             let joined = Run { first: first.first, ..runs[2] };
             peel(Comparison::Equal, second.first, second.block, &[&[joined], &runs[3..]].concat());
-        } else if runs.len() > LONGEST_TABLE / 2 && !suits_table(&runs[1..]) {
+        } else if runs.len() > LONGEST_CHAIN && !suits_table(&runs[1..]) {
             let (lower, upper) = runs.split_at(runs.len() / 2);
             let halves = [self.block(), self.block()];
             let middle = Byte::number(upper[0].first);
@@ -102,5 +111,6 @@ impl Lowering<'_> {
 
 fn suits_table(runs: &[Run]) -> bool {
     let entries = usize::from(runs[runs.len() - 1].last - runs[0].first) + 1;
-    entries + 2 <= LONGEST_TABLE && entries + TABLE_OVERHEAD < (runs.len() - 1) * COMPARISON_BYTES
+    let bytes = if is_wide(entries + 2) { 2 * entries } else { entries };
+    entries + 2 <= LONGEST_TABLE && bytes + TABLE_OVERHEAD < (runs.len() - 1) * COMPARISON_BYTES
 }

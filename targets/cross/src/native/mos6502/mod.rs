@@ -5,7 +5,7 @@ mod select;
 use super::code::Operation::*;
 use super::code::{ACCUMULATOR as A, *};
 use super::knowledge::Knowledge;
-use super::render::Names;
+use super::render::{Names, data};
 use super::target::{HelperCode, Processor, Target};
 
 pub struct Mos6502;
@@ -90,6 +90,18 @@ impl Processor for Mos6502 {
     fn helper(&self, _: Helper) -> HelperCode {
         let reads = Register::A.bit();
         HelperCode { assembly: SWITCH, reads, changes: reads | Register::Y.bit() | FLAGS }
+    }
+
+    /// `rts` goes to the byte after the address that it pulls.
+    fn wide_switch(&self, names: &Names, entries: &[Label]) -> String {
+        let (mut code, mut tables) = (String::from("\ttay\n"), String::new());
+        for half in [">", "<"] {
+            let table = names.fresh_label();
+            let bytes = entries.iter().map(|&entry| format!("{half}{}-1", names.label(entry)));
+            code += &format!("\tlda {table},y\n\tpha\n");
+            tables += &format!("{table}:\n{}", data(bytes));
+        }
+        format!("{code}\trts\n{tables}")
     }
 
     fn text(&self, names: &Names, line: &Line) -> String {

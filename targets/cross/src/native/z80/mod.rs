@@ -14,6 +14,19 @@ const BC: Pair = Pair(Register::C, Register::B);
 const DE: Pair = Pair(Register::E, Register::D);
 const HL: Pair = Pair(Register::L, Register::H);
 
+/// Follows a load of HL with the table's address.
+const WIDE_SWITCH: &str = "\
+\tadd a,a
+\tld e,a
+\tld d,0
+\tadd hl,de
+\tld a,(hl)
+\tinc hl
+\tld h,(hl)
+\tld l,a
+\tjp (hl)
+";
+
 const INDEX: &str = "\
 \tadd a,l
 \tld l,a
@@ -27,8 +40,11 @@ const INDEX: &str = "\
 /// Each entry is the distance from the entry itself.
 const SWITCH: &str = "\
 \tpop hl
-\tcall native_index
-\tcall native_index
+\tld e,a
+\tld d,0
+\tadd hl,de
+\tld e,(hl)
+\tadd hl,de
 \tjp (hl)
 ";
 
@@ -134,8 +150,18 @@ impl Processor for Z80 {
         let changes = Register::A.bit() | HL.bits() | FLAGS;
         match helper {
             Helper::Index => HelperCode { assembly: INDEX, reads: changes & !FLAGS, changes },
-            Helper::Switch => HelperCode { assembly: SWITCH, reads: Register::A.bit(), changes },
+            Helper::Switch => HelperCode {
+                assembly: SWITCH,
+                reads: Register::A.bit(),
+                changes: changes | DE.bits(),
+            },
         }
+    }
+
+    fn wide_switch(&self, names: &Names, entries: &[Label]) -> String {
+        let table = names.fresh_label();
+        let words: Vec<_> = entries.iter().map(|&entry| names.label(entry)).collect();
+        format!("\tld hl,{table}\n{WIDE_SWITCH}{table}:\n\tdw {}\n", words.join(", "))
     }
 
     fn text(&self, names: &Names, line: &Line) -> String {

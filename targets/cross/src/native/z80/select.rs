@@ -361,6 +361,16 @@ fn reach(out: &mut Emitter, place: &Place, is_for_accumulator: bool) -> Option<O
 
 /// Puts the place's address in HL, and says whether A now holds the byte there.
 fn point(out: &mut Emitter, place: &Place) -> bool {
+    if let (None, Some(index), Pace::Hot) = (&place.pointer, &place.index, out.pace)
+        && let Some(page) = out.target().page(place.base.symbol)
+        && (out.is_free(Register::A.bit()) || out.is_at(index, A) || index.as_part().is_none())
+    {
+        accumulate(out, index);
+        out.emit(Add.with(A, Operand::Byte(Constant::Low(place.base))));
+        out.copy(HL.home()[0], A);
+        out.copy(HL.home()[1], Operand::Byte(page));
+        return false;
+    }
     let start = |out: &mut Emitter| match &place.pointer {
         None => out.copy(ALL_OF_HL, Operand::Word(place.base)),
         Some(pointer) => binary_word(out, Operator::Add, pointer, constant_parts(place.base)),
