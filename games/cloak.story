@@ -39,9 +39,9 @@ room bar "Foyer Bar"
 
   scenery message "scrawled message", also sawdust, floor
     instead of examine:
-      if blunders is 2: lose "Your feet have been through it. The scuffed letters say:"
+      if blunders is 2: lose "Your feet have been through it, and not a word can be read."
       score 1
-      win "The letters are neat and whole. They say:"
+      win "The letters are neat and whole, and the news is good."
 
 thing cloak "velvet cloak", also black, satin
   "Velvet lined with satin, and so black that it drinks the light from the room."

@@ -28,8 +28,8 @@ room hut "Grandmother's Hut"
   east to sea_wall and back
 
   thing slate "chalked slate"
-    "\"Five treasures the monks left. Bring them here. You will want a light: CUT a rush, DIP it,
-     LIGHT it. Wipe your feet.\""
+    "\"Five treasures the monks left. Bring them here. You will want a light: CUT RUSH, DIP RUSH,
+     LIGHT RUSH. Wipe your feet.\""
 
   thing fat "pan of warm fat", also pan
     "Just the thing to dip a rush in."

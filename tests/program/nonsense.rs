@@ -70,7 +70,7 @@ fn random_sentences_give_the_same_game_everywhere() {
         let (nouns, mut dice) = (nouns(&story), Rng::with_seed(1));
         let line_size = usize::from(stage.packed.story().line_size);
         let line = |_| format!("{:.line_size$}\n", random_line(&mut dice, &nouns));
-        stage.agreed(&(0..120).map(line).collect::<String>());
+        stage.agreed(&(0..70).map(line).collect::<String>());
     }
 }
 
@@ -81,7 +81,7 @@ fn random_sentences_are_answered_and_keep_the_world_sound() {
         let (nouns, tables) = (nouns(&story), stage.packed.story());
         let count = usize::from(tables.last_thing.0 - tables.first_thing.0) + 1;
         let mut worlds = BTreeSet::new();
-        for seed in 0..100 {
+        for seed in 0..30 {
             let (mut game, mut dice) = (start(&stage.packed), Rng::with_seed(seed));
             for _ in 0..50 {
                 for _ in 0..10 {

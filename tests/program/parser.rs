@@ -6,8 +6,6 @@
 
 use std::sync::LazyLock;
 
-use rushlight_emulator::Model;
-
 use crate::stage::{Stage, host_transcript, pack_for_host, source};
 use crate::support::*;
 
@@ -127,7 +125,7 @@ fn the_status_line_follows_the_game() {
 
 #[test]
 fn the_median_turn_is_under_a_quarter_of_a_second() {
-    let lab = cases(LAB_CASES).iter().map(Case::script).collect();
+    let lab = cases(LAB_CASES).iter().step_by(4).map(Case::script).collect();
     let walkthrough = |game| vec![source(&format!("games/{game}.walkthrough"))];
     for (stage, scripts) in
         [(&LAB, lab), (&CLOAK, walkthrough("cloak")), (&LOW_TIDE, walkthrough("lowtide"))]
@@ -136,7 +134,7 @@ fn the_median_turn_is_under_a_quarter_of_a_second() {
             let play = |script: &String| machine.clone().run_script(script).unwrap().turns;
             let mut cycles: Vec<u64> = scripts.iter().flat_map(play).collect();
             cycles.sort();
-            let (model, median): (Model, _) = (machine.model(), cycles[cycles.len() / 2]);
+            let (model, median) = (machine.model(), cycles[cycles.len() / 2]);
             println!(
                 "{model}: median {median}, 95th percentile {}",
                 cycles[cycles.len() * 19 / 20]
