@@ -72,9 +72,9 @@ reply guess it "([preposition][the it])"
 reply nothing_fits "There is nothing to do that to."
 
 routine nothing_suits:
-  if second is shut and action is take: is_shut second
-  else if action is drop and actor holds nothing: empty_handed
-  else: nothing_fits
+  if second is shut: refuse is_shut second
+  if action is drop: check_load
+  nothing_fits
 
 reply ask_what "[preposition][if action is go]where[else]what[end]?"
 routine ask_which: say "Which [word]: "

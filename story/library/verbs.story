@@ -32,8 +32,13 @@ action "search THING:holder", "look/l in/on THING:holder" needs container or sup
 
 reply empty_handed "[subject_is actor]carrying nothing."
 
+# Stops if the actor holds nothing.
+routine check_load:
+  for each thing in actor: return
+  refuse empty_handed
+
 action "inventory", "i/inv":
-  if actor holds nothing: refuse empty_handed
+  check_load
   if actor is a person: refuse list_contents actor
   run list_inventory
   report

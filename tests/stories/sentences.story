@@ -122,6 +122,7 @@ room yard "Yard"
   thing swing "swing"
     fixed
 
+action "leave THING": "You let [the noun] be."
 action "swing THING": "You swing [the noun]."
 
 room barn "Barn"

@@ -130,6 +130,15 @@ impl<'a> Compiler<'a> {
             let read = self.synonym(line);
             self.note(read);
         }
+        // A story's own verb, such as LEAVE, is not the library's word for something else.
+        for phrase in &self.phrases {
+            if let Element::Word(verb) = &phrase.elements[0]
+                && !self.in_library(phrase.line.span())
+                && self.words.synonyms.get(verb).is_some_and(|(_, span)| self.in_library(*span))
+            {
+                self.words.synonyms.remove(verb);
+            }
+        }
         let (verbs, nouns) =
             if self.two_words { self.two_word_lists()? } else { self.sentence_lists()? };
         let known: BTreeSet<&str> =
