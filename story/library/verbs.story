@@ -13,6 +13,11 @@ routine describe:
   description noun
   if noun is not openable and noun is not switchable: nothing_special
 
+# This comes first, so that a story with rules for it takes the word from `examine`.
+action "read THING" if used:
+  report
+  do examine
+
 action "examine THING", "x/read THING", "look/l at THING", "look/l THING":
   run describe
   if noun is switchable: on_or_off
@@ -54,10 +59,6 @@ reply no_violence "Violence won't help."
 routine handle:
   touch noun
   report nothing_happens
-
-action "read THING" if used:
-  report
-  do examine
 
 action "look under THING", "l under THING" if used: report nothing_there
 action "push THING", "press THING" if used: handle

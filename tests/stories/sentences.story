@@ -57,6 +57,7 @@ room library "Library"
   "Shelves, mostly empty."
 
   thing black_book "big black book"
+    instead of read: "It is in cipher."
   thing red_book "big old red book"
   thing green_book "small old green book"
 
