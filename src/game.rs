@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rushlight_machines::{Footprint, Image, Target};
-use rushlight_story::{Dice, EXTENSIONS, FILE_LIMIT, Model, Packed, Packing};
+use rushlight_story::{Dice, EXTENSIONS, FILE_LIMIT, Model, Packed, Packing, Report};
 
 use crate::files;
 use crate::options::Rules;
@@ -63,6 +63,10 @@ impl Game {
 
     pub fn warnings(&self) -> &[String] {
         &self.model.warnings
+    }
+
+    pub fn run_tests(&self) -> Result<Report> {
+        self.blame(self.model.tests.as_ref().map_or(Ok(Report::default()), |tests| tests.run()))
     }
 
     /// The tables for this computer, where there are no key timings to stir the dice.

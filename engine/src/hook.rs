@@ -39,6 +39,12 @@ pub enum Hook {
 }
 
 impl<C: Console> Game<'_, C> {
+    /// Runs a routine that the host has added to the hooks, and tells whether it stopped.
+    pub fn run_routine(&mut self, routine: u8, given: Thing) -> bool {
+        self.rules.subject = given;
+        self.run_rules(routine)
+    }
+
     pub(crate) fn hook(&mut self, hook: Hook) {
         self.run_rules(hook as u8);
     }

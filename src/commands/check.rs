@@ -3,27 +3,49 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
+use rushlight_machines::Machine;
 
 use crate::game::Game;
-use crate::options::Rules;
+use crate::options::{Hardware, Rules, smallest};
 use crate::report;
 
 #[derive(Args)]
 pub struct Arguments {
     /// A game file, or the name of a bundled game
     game: PathBuf,
+    #[command(flatten)]
+    hardware: Hardware,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let game = Game::open(&arguments.game, Rules::default())?;
-    game.pack()?;
     game.warnings().iter().for_each(report::diagnostic);
-    let verdict = match game.warnings().len() {
-        0 => "no mistakes".into(),
-        1 => "no mistakes, 1 warning".into(),
-        count => format!("no mistakes, {count} warnings"),
-    };
-    Ok(writeln!(io::stdout(), "{}: {verdict}", report::plain(game.name()))?)
+    let tested = game.run_tests()?;
+    let failures = Vec::from_iter(tested.outcomes.iter().filter_map(|it| it.failure.as_ref()));
+    failures.iter().for_each(report::diagnostic);
+    // A test that fails stops short of texts that it was meant to print.
+    ensure!(
+        failures.is_empty(),
+        "{} of {} failed",
+        failures.len(),
+        count(tested.outcomes.len(), "test")
+    );
+    tested.unprinted.iter().for_each(report::diagnostic);
+    let footprint = game.measure(arguments.hardware.or(smallest(Machine::Trs80)))?;
+    game.blame(footprint.ensure_fits())?;
+
+    let mut verdict = format!("{}: no mistakes", report::plain(game.name()));
+    if !tested.outcomes.is_empty() {
+        verdict += &format!(", {} passed", count(tested.outcomes.len(), "test"));
+    }
+    if !(game.warnings().is_empty() && tested.unprinted.is_empty()) {
+        verdict += ", but see the warnings";
+    }
+    Ok(writeln!(io::stdout(), "{verdict}")?)
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

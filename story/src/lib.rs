@@ -15,10 +15,11 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-pub use language::Mistakes;
+pub use language::{Mistakes, Outcome, Report, Suite, compile};
 pub use model::Model;
 pub use pack::{Bindings, Dice, Packed, Packing, Part, pack};
 pub use scott::Quirks;
+pub use simplify::simplify;
 
 /// The largest game file that we read.
 pub const FILE_LIMIT: usize = 4 << 20;
@@ -31,7 +32,11 @@ pub fn read(path: &Path, bytes: &[u8], quirks: Quirks) -> Result<Model> {
     ensure!(bytes.len() <= FILE_LIMIT, "a game file may be at most {} MB", FILE_LIMIT >> 20);
     let title = path.file_stem().unwrap_or_default().to_string_lossy();
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "story" => language::read(&title, path, bytes),
+        "story" => {
+            let mut model = compile(path, bytes)?;
+            simplify(&mut model);
+            Ok(model)
+        }
         "dat" | "sao" => scott::read(&title, bytes, quirks),
         _ => bail!("a game's file name ends in .{}", EXTENSIONS.join(" or .")),
     }

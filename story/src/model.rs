@@ -40,6 +40,8 @@ pub struct Model {
 
     /// What `check` should tell the author, ready to print.
     pub warnings: Vec<String>,
+    /// A story's `test` blocks, if it has any.
+    pub tests: Option<Box<crate::Suite>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

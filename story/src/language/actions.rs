@@ -1,6 +1,7 @@
 //! Actions, and the phrases by which a player asks for them.
 
 use super::Compiler;
+use super::declare::within;
 use super::lexer::Line;
 use super::names::Symbol;
 use super::reader::{Name, Reader};
@@ -9,6 +10,7 @@ use super::things::as_trait;
 use crate::model::RoutineId;
 
 const EXPANSION_LIMIT: usize = 200;
+const LENGTH_LIMIT: usize = 12;
 const ACTION_LIMIT: usize = 200;
 const PHRASE_LIMIT: usize = 1000;
 
@@ -73,6 +75,7 @@ impl<'a> Compiler<'a> {
         for line in library.iter().chain(&own).filter(|line| is_action(line)) {
             let read = self.action(line);
             self.note(read);
+            self.check_counts(line)?;
         }
         for line in lines {
             let read = match line.word(0) {
@@ -81,15 +84,15 @@ impl<'a> Compiler<'a> {
                 _ => Ok(()),
             };
             self.note(read);
-            if self.actions.len() > ACTION_LIMIT || self.phrases.len() > PHRASE_LIMIT {
-                let message = format!(
-                    "with the library's, the limits are {ACTION_LIMIT} actions and {PHRASE_LIMIT} phrases"
-                );
-                return line.span().fail(message);
-            }
+            self.check_counts(line)?;
         }
         self.number_actions();
         Ok(())
+    }
+
+    fn check_counts(&self, line: &Line) -> Checked<()> {
+        within(self.actions.len(), ACTION_LIMIT, "actions", line.span())?;
+        within(self.phrases.len(), PHRASE_LIMIT, "phrases", line.span())
     }
 
     /// `[replace] [meta] action "PHRASE"[, "PHRASE"]… [needs TRAIT [or TRAIT]… | if used]:`
@@ -239,9 +242,9 @@ impl<'a> Compiler<'a> {
             let start = span.start + (piece.as_ptr() as usize - source.as_ptr() as usize);
             let choices =
                 self.element(piece, Span { start, end: start + piece.len(), ..span }, &mut slots)?;
-            if phrases.len() * choices.len() > EXPANSION_LIMIT || phrases[0].len() == 12 {
+            if phrases.len() * choices.len() > EXPANSION_LIMIT || phrases[0].len() == LENGTH_LIMIT {
                 return span.fail(format!(
-                    "a phrase has at most 12 words, and {EXPANSION_LIMIT} ways to say it"
+                    "the limit for a phrase is {LENGTH_LIMIT} words, and {EXPANSION_LIMIT} ways to say it"
                 ));
             }
             if !choices.is_empty() {

@@ -1,5 +1,7 @@
 //! The lines under a room or thing that need rules to say: descriptions, exits, light and timers.
 
+use std::collections::BTreeSet;
+
 use super::Compiler;
 use super::lexer::Line;
 use super::names::{Kind, Symbol};
@@ -7,6 +9,8 @@ use super::reader::Reader;
 use super::rules::Part;
 use super::source::{Checked, Span};
 use crate::model::{Amount, Arithmetic, Step, Test, Thing, Variable};
+
+const MARK_LIMIT: usize = 100;
 
 /// Directions come in pairs.
 fn opposite(direction: Thing) -> Thing {
@@ -30,7 +34,9 @@ impl<'a> Compiler<'a> {
                 reader.skip();
                 let text = self.line_of_text(reader.text()?)?;
                 self.give(owner, "introduced");
-                self.books.introductions.insert(owner, text);
+                if self.books.introductions.insert(owner, text).is_some() {
+                    return line.span().fail("this has been said already");
+                }
             }
             "dark" if is_room => {
                 reader.skip();
@@ -51,6 +57,7 @@ impl<'a> Compiler<'a> {
                 return reader.span().fail("this belongs under a thing, not a room");
             }
             "dark" => return reader.span().fail("only a room can be dark"),
+            "wanders" => return self.wandering(owner, line),
             "timer" => return self.timer(line),
             "instead" | "after" | "every" | "when" => return self.rule(line),
             _ => self.exit(owner, &mut reader)?,
@@ -143,13 +150,17 @@ impl<'a> Compiler<'a> {
         // Only one mark is due, even if its steps start the timer again.
         let mut marks = Vec::new();
         let children = reader.take_children();
-        if children.len() > 100 {
-            return line.span().fail("a timer may have at most 100 marks");
+        if children.len() > MARK_LIMIT {
+            return line.span().fail(format!("the limit is {MARK_LIMIT} marks for one timer"));
         }
+        let mut marked = BTreeSet::new();
         for child in children.iter().rev() {
             let mut reader = Reader::new(child);
             let mark = reader.expect("at").and_then(|()| {
                 let left = reader.number_in(0, i32::from(range.most) - 1)? as i16;
+                if !marked.insert(left) {
+                    return child.span().fail(format!("the timer has another mark at {left}"));
+                }
                 Ok((Test::Equals(timer, Amount::Constant(left)), self.body(&mut reader)?))
             });
             if let Some((due, steps)) = self.note(mark) {

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::names::{Callable, Kind, Range, Symbol};
 use super::reader::{Name, Reader};
-use super::source::Checked;
+use super::source::{Checked, Span};
 use super::values::{Typed, as_number};
 use crate::model::{Amount, Call, Number, Operand, Test, Thing, Value, Variable};
 
@@ -142,11 +142,7 @@ impl<'a> Compiler<'a> {
         }
         if reader.eat("wears") {
             let thing = self.thing(reader)?;
-            let worn = self.described(
-                &thing,
-                self.stock("worn"),
-                Name { text: "worn", span: thing.span },
-            )?;
+            let worn = self.is_in_stock_state(thing.value.clone(), "worn", thing.span)?;
             return Ok(Test::All(vec![worn, Test::In(thing.operand()?, holder)]));
         }
         if !reader.eat("holds") {
@@ -287,6 +283,11 @@ impl<'a> Compiler<'a> {
         })
     }
 
+    pub fn is_in_stock_state(&self, value: Value, state: &str, span: Span) -> Checked<Test> {
+        let subject = Typed { value, kind: Kind::Thing, span };
+        self.described(&subject, self.stock(state), Name { text: state, span })
+    }
+
     pub fn find_predicate(&self, name: Name) -> Checked<Symbol> {
         self.find(name, "a trait, state or condition", |it| Some(it).filter(|&it| is_predicate(it)))
     }
@@ -309,13 +310,14 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// `N in M` or `N%`. The dice have a hundred sides.
+/// `N [turn] in M` or `N%`. The dice have a hundred sides.
 pub fn chance(reader: &mut Reader) -> Checked<Test> {
     let start = reader.span();
     let times = reader.number_in(1, 100)?;
     let out_of = if reader.eat("%") {
         100
     } else {
+        let _ = reader.eat("turn") || reader.eat("turns");
         reader.expect("in").and_then(|()| reader.number_in(times, 10_000))?
     };
     match (times * 100 + out_of / 2) / out_of {

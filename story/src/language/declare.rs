@@ -1,11 +1,11 @@
 //! The first stage: gives every name a meaning, so that any line may use any of them.
 
 use super::Compiler;
-use super::lexer::Line;
+use super::lexer::{Lexeme, Line};
 use super::names::{Callable, Kind, Range, Symbol};
 use super::reader::{Name, Reader};
 use super::source::{Checked, Span};
-use crate::model::{Flag, State, Thing, Trait, Variable};
+use crate::model::{Flag, Number, State, Thing, Trait, Variable};
 
 pub const DIRECTIONS: [&str; 12] = [
     "north",
@@ -64,6 +64,10 @@ const KEYWORDS: &[&str] = &[
 pub const LARGEST_NUMBER: i32 = 16_000;
 /// Flags, traits, states and properties are each numbered by a byte.
 const COUNT_LIMIT: usize = 255;
+/// A byte gives the place of each number's two bytes.
+const NUMBER_LIMIT: usize = 128;
+/// Leaves some of the bytes that can be named for rules to work in.
+const VARIABLE_LIMIT: usize = 150;
 
 #[derive(Default)]
 pub struct Header<'a> {
@@ -72,13 +76,17 @@ pub struct Header<'a> {
     pub first_person: bool,
     pub maximum_score: Option<i32>,
     pub adverbs: Vec<Name<'a>>,
+    variables: usize,
     seen: Vec<&'a str>,
 }
 
+#[derive(Default)]
 pub struct DeclaredState<'a> {
     /// Only things with this trait have it.
     pub needs: Option<Name<'a>>,
+    /// Those that are said to start in it, and in its opposite.
     pub things: Vec<Thing>,
+    pub opposites: Vec<Thing>,
     /// `None` if nothing in this story could have it.
     pub number: Option<State>,
 }
@@ -148,8 +156,13 @@ impl<'a> Compiler<'a> {
             self.declare_choice(line, None)?;
             return self.define(name, Symbol::Choice(self.choices.len() - 1));
         }
-        let keyword =
-            reader.name().map_err(|it| it.help("text belongs under a room, a thing or a rule"))?;
+        let keyword = reader.name().map_err(|_| match reader.peek() {
+            Some(Lexeme::Command(_)) => line.span().problem("a command belongs under a `test`"),
+            Some(Lexeme::Text(_)) => {
+                line.span().problem("text belongs under a room, a thing or a rule")
+            }
+            _ => reader.expected("a declaration"),
+        })?;
         match keyword.text {
             "title" | "author" | "start" | "first" | "second" | "parser" | "maximum" => {
                 self.header_line(keyword, &mut reader)?;
@@ -165,6 +178,9 @@ impl<'a> Compiler<'a> {
             unknown => {
                 let problem =
                     keyword.span.problem(format!("no declaration starts with `{unknown}`"));
+                if super::things::is_behaviour(line, Kind::Room) {
+                    return Err(problem.help("indent this under its room or thing"));
+                }
                 return Err(problem.suggest(unknown, KEYWORDS.iter().copied()));
             }
         }
@@ -200,9 +216,7 @@ impl<'a> Compiler<'a> {
         let symbol = match keyword {
             "flag" => Symbol::Flag(self.new_flag(name.span)?),
             "number" => return self.declare_number(name, reader),
-            "variable" => {
-                Symbol::Variable(self.model.add_variable(Thing::NOTHING, true), Kind::Any)
-            }
+            "variable" => Symbol::Variable(self.new_variable(name.span)?, Kind::Any),
             "property" => {
                 self.model.properties.push(Vec::new());
                 Symbol::Property(Thing(numbered(
@@ -212,6 +226,7 @@ impl<'a> Compiler<'a> {
                 )?))
             }
             _ => {
+                numbered(self.header.adverbs.len(), "adverbs", name.span)?;
                 self.header.adverbs.push(name);
                 Symbol::Adverb
             }
@@ -222,6 +237,17 @@ impl<'a> Compiler<'a> {
     pub fn new_flag(&mut self, span: Span) -> Checked<Flag> {
         self.model.flags += 1;
         numbered(self.model.flags - 1, "flags and `once` rules", span).map(Flag)
+    }
+
+    fn new_variable(&mut self, span: Span) -> Checked<Variable> {
+        self.header.variables += 1;
+        within(self.header.variables, VARIABLE_LIMIT, "variables", span)?;
+        Ok(self.model.add_variable(Thing::NOTHING, true))
+    }
+
+    fn new_number(&mut self, start: i16, span: Span) -> Checked<Number> {
+        within(self.model.numbers.len() + 1, NUMBER_LIMIT, "numbers and timers", span)?;
+        Ok(self.model.add_number(start))
     }
 
     /// `number NAME LEAST to MOST [starts at N]`
@@ -240,7 +266,7 @@ impl<'a> Compiler<'a> {
         // It is defined even so, or every use would be a second error.
         let (least, most, start) = *range.as_ref().unwrap_or(&(-LARGEST_NUMBER, LARGEST_NUMBER, 0));
         self.model.signed_numbers |= least < 0;
-        let number = self.model.add_number(start as i16);
+        let number = self.new_number(start as i16, name.span)?;
         self.define(
             name,
             Symbol::Number(number, Range { least: least as i16, most: most as i16 }),
@@ -253,7 +279,8 @@ impl<'a> Compiler<'a> {
         let mut reader = Reader::new(line).after(1);
         let name = reader.name()?;
         let most = reader.number_in(1, LARGEST_NUMBER)? as i16;
-        let number = self.model.add_number(if reader.after(1).is_done() { 0 } else { most });
+        let number =
+            self.new_number(if reader.after(1).is_done() { 0 } else { most }, name.span)?;
         self.define(name, Symbol::Timer(number, Range { least: 0, most }))
     }
 
@@ -267,7 +294,7 @@ impl<'a> Compiler<'a> {
     fn declare_state(&mut self, reader: &mut Reader<'a>) -> Checked<()> {
         let (name, index) = (reader.name()?, self.states.len());
         numbered(index, "states", name.span)?;
-        self.states.push(DeclaredState { needs: None, things: Vec::new(), number: None });
+        self.states.push(DeclaredState::default());
         self.define(name, Symbol::State(index, true))?;
         if reader.eat("or") {
             self.define(reader.name()?, Symbol::State(index, false))?;
@@ -290,7 +317,7 @@ impl<'a> Compiler<'a> {
             }
             values.push(value.text);
         }
-        let variable = self.model.add_variable(Thing::NOTHING, true);
+        let variable = self.new_variable(line.span())?;
         self.choices.push(Choice { owner, variable, values });
         reader.finish()
     }
@@ -346,8 +373,12 @@ impl<'a> Compiler<'a> {
 }
 
 fn numbered(index: usize, kind: &str, span: Span) -> Checked<u8> {
-    if index >= COUNT_LIMIT {
-        return span.fail(format!("with the library's, the limit is {COUNT_LIMIT} {kind}"));
+    within(index + 1, COUNT_LIMIT, kind, span).map(|()| index as u8)
+}
+
+pub fn within(count: usize, limit: usize, kind: &str, span: Span) -> Checked<()> {
+    if count > limit {
+        return span.fail(format!("with the library's, the limit is {limit} {kind}"));
     }
-    Ok(index as u8)
+    Ok(())
 }

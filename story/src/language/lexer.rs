@@ -5,6 +5,8 @@ use crate::characters::plain;
 
 const NESTING_LIMIT: usize = 40;
 const WORD_LIMIT: usize = 100;
+const TOKEN_LIMIT: usize = 1000;
+const LINE_LIMIT: usize = 20_000;
 const TAB_STOP: usize = 8;
 const SYMBOLS: [&str; 11] = ["<=", ">=", "<", ">", "=", ",", ":", "(", ")", "%", "|"];
 
@@ -51,31 +53,50 @@ pub fn is_quote(character: char) -> bool {
     matches!(character, '"' | '“' | '”' | '„')
 }
 
-pub fn lines(file: usize, text: &str, problems: &mut Vec<Problem>) -> Vec<Line> {
+/// What the lexer has met in all of a story's files.
+#[derive(Default)]
+pub struct Tally {
+    pub problems: Vec<Problem>,
+    /// The lines that could be read only in part.
+    pub spoilt: Vec<Span>,
+    lines: usize,
+}
+
+/// Fails only if the text is past a limit. Other problems go into the tally.
+pub fn lines(file: usize, text: &str, tally: &mut Tally) -> Checked<Vec<Line>> {
     let mut lexer = Lexer { file, text, at: 0, indent: 0 };
     // The lines that are still open, outermost first, each with its indentation.
     let mut open: Vec<(usize, Line)> = Vec::new();
     let mut done = Vec::new();
     while !lexer.rest().is_empty() {
-        let tokens = lexer.line().unwrap_or_else(|problem| {
-            problems.push(problem);
+        let (start, mut tokens) = (lexer.at, Vec::new());
+        // The start of a bad line is kept, for the name that it declares and the lines under it.
+        if let Err(problem) = lexer.line(&mut tokens) {
+            tally.problems.push(problem);
             lexer.take_while(|it| it != '\n');
-            Vec::new()
-        });
+            tally.spoilt.push(lexer.since(start));
+        } else if tokens.is_empty() {
+            continue;
+        }
+        tally.lines += 1;
+        if tally.lines > LINE_LIMIT {
+            return Span::default()
+                .fail(format!("the story is past the limit of {LINE_LIMIT} lines"));
+        }
         let Some(first) = tokens.first() else { continue };
         let closed = close(&mut open, &mut done, lexer.indent);
         if closed.is_some_and(|sibling| sibling != lexer.indent) {
-            problems.push(first.span.problem("this line is not in line with those before it"));
+            tally
+                .problems
+                .push(first.span.problem("this line is not in line with those before it"));
         }
         if open.len() == NESTING_LIMIT {
-            problems
-                .push(first.span.problem(format!("lines nest past the limit of {NESTING_LIMIT}")));
-            return Vec::new();
+            return first.span.fail(format!("lines nest past the limit of {NESTING_LIMIT}"));
         }
         open.push((lexer.indent, Line { tokens, children: Vec::new() }));
     }
     close(&mut open, &mut done, 0);
-    done
+    Ok(done)
 }
 
 /// The tokens of part of a text, as between square brackets.
@@ -135,9 +156,8 @@ impl<'a> Lexer<'a> {
     }
 
     /// A line that ends in a comma, `and` or `or` goes on to the next.
-    fn line(&mut self) -> Checked<Vec<Token>> {
+    fn line(&mut self, tokens: &mut Vec<Token>) -> Checked<()> {
         self.indent = width(self.take_while(is_blank));
-        let mut tokens: Vec<Token> = Vec::new();
         if self.rest().starts_with('>') {
             let start = self.at;
             let command = plain(self.take_while(|it| it != '\n')[1..].trim());
@@ -149,17 +169,23 @@ impl<'a> Lexer<'a> {
                 self.take_while(|it| it != '\n');
             }
             if self.rest().is_empty() {
-                return Ok(tokens);
+                return Ok(());
             }
             if !self.rest().starts_with('\n') {
-                tokens.push(self.token()?);
+                let token = self.token()?;
+                if tokens.len() == TOKEN_LIMIT {
+                    let message =
+                        format!("this line is past the limit of {TOKEN_LIMIT} words and signs");
+                    return token.span.fail(message);
+                }
+                tokens.push(token);
                 continue;
             }
             self.at += 1;
             match tokens.last().map(|token| &token.lexeme) {
                 Some(Lexeme::Symbol(",")) => {}
                 Some(Lexeme::Word(word)) if word == "and" || word == "or" => {}
-                _ => return Ok(tokens),
+                _ => return Ok(()),
             }
         }
     }
@@ -183,8 +209,10 @@ impl<'a> Lexer<'a> {
         } else if first.is_alphabetic() {
             let is_mark = |it| ('\u{300}'..='\u{36f}').contains(&it);
             let word = self.take_while(|it| it.is_alphanumeric() || it == '_' || is_mark(it));
-            if word.len() > WORD_LIMIT {
-                return self.since(start).fail(format!("a name has at most {WORD_LIMIT} letters"));
+            if word.chars().count() > WORD_LIMIT {
+                return self
+                    .since(start)
+                    .fail(format!("this name is past the limit of {WORD_LIMIT} letters"));
             }
             Lexeme::Word(deunicode::deunicode(word).to_lowercase())
         } else {

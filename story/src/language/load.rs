@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::lexer::{self, Line};
+use super::lexer::{self, Line, Tally};
 use super::reader::Reader;
 use super::source::{Checked, File, Problem, Span};
 use crate::FILE_LIMIT;
@@ -24,7 +24,8 @@ const EVERY_STORY: &[(&str, &str)] = library![
     "turns.story",
     "moving.story",
     "handling.story",
-    "verbs.story"
+    "verbs.story",
+    "wandering.story"
 ];
 const SENTENCES: &[(&str, &str)] = library!["sentences.story"];
 const TWO_WORDS: &[(&str, &str)] = library!["two-words.story"];
@@ -36,6 +37,9 @@ pub struct Loaded {
     pub lines: Vec<Line>,
     pub two_words: bool,
     pub problems: Vec<Problem>,
+    /// A whole file is missing, so that any other mistake found would be in doubt.
+    pub is_unreadable: bool,
+    tally: Tally,
     included: BTreeSet<PathBuf>,
     size: usize,
 }
@@ -48,37 +52,57 @@ pub fn load(path: &Path, bytes: &[u8]) -> Loaded {
     for (name, text) in
         EVERY_STORY.iter().chain(if loaded.two_words { TWO_WORDS } else { SENTENCES })
     {
-        let lines = loaded.add(format!("library/{name}"), text, true);
-        loaded.lines.extend(lines);
+        let file = loaded.add(format!("library/{name}"), text, true);
+        let lines = lexer::lines(file, &loaded.files[file].text, &mut Tally::default());
+        loaded.lines.extend(lines.expect("the library is within the limits"));
     }
+    loaded.problems.append(&mut loaded.tally.problems);
+    loaded.tally.spoilt.sort();
     loaded
 }
 
 impl Loaded {
-    fn add(&mut self, name: String, text: &str, is_library: bool) -> Vec<Line> {
+    /// Whether this is on a line whose mistake the lexer has told of.
+    pub fn is_spoilt(&self, span: Span) -> bool {
+        let spoilt = &self.tally.spoilt;
+        let count =
+            spoilt.partition_point(|line| (line.file, line.start) <= (span.file, span.start));
+        span != Span::default()
+            && spoilt[..count]
+                .last()
+                .is_some_and(|line| line.file == span.file && span.start < line.end)
+    }
+
+    fn add(&mut self, name: String, text: &str, is_library: bool) -> usize {
         let text = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
-        let damage =
-            text.char_indices().find(|&(_, it)| matches!(it, '\0' | char::REPLACEMENT_CHARACTER));
-        let file = self.files.len();
-        self.files.push(File { name, text, is_library });
-        let Some((start, character)) = damage else {
-            return lexer::lines(file, &self.files[file].text, &mut self.problems);
-        };
-        let span = Span { file, start, end: start + character.len_utf8() };
-        self.problems
-            .push(span.problem("this file is not UTF-8 text").help("save it again as UTF-8"));
-        Vec::new()
+        self.files.push(File::new(name, text, is_library));
+        self.files.len() - 1
     }
 
     fn add_own(&mut self, path: &Path, bytes: &[u8]) {
         self.size += bytes.len();
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        for line in self.add(path.display().to_string(), &text, false) {
-            if line.word(0) != "include" {
-                self.lines.push(line);
-            } else if let Err(problem) = self.include(path, &line) {
-                self.problems.push(problem);
-            }
+        let file = self.add(path.display().to_string(), &text, false);
+        let read = self.lex(file).and_then(|lines| {
+            lines.into_iter().try_for_each(|line| match line.word(0) {
+                "include" => self.include(path, &line),
+                _ => {
+                    self.lines.push(line);
+                    Ok(())
+                }
+            })
+        });
+        self.is_unreadable |= read.is_err();
+        self.problems.extend(read.err());
+    }
+
+    fn lex(&mut self, file: usize) -> Checked<Vec<Line>> {
+        let text = &self.files[file].text;
+        match text.match_indices(['\0', char::REPLACEMENT_CHARACTER]).next() {
+            None => lexer::lines(file, text, &mut self.tally),
+            Some((start, damage)) => Err(Span { file, start, end: start + damage.len() }
+                .problem("this file is not UTF-8 text")
+                .help("save it again as UTF-8")),
         }
     }
 
@@ -87,7 +111,8 @@ impl Loaded {
         let mut reader = Reader::new(line).after(1);
         let span = reader.text()?;
         reader.finish()?;
-        let path = from.with_file_name(&self.files[span.file].text[span.start..span.end]);
+        let path = from
+            .with_file_name(self.files[span.file].text[span.start..span.end].replace('\\', "/"));
         let unreadable = |error| span.problem(format!("cannot read {}: {error}", path.display()));
         if !self.included.insert(fs::canonicalize(&path).map_err(unreadable)?) {
             return Ok(());
@@ -101,7 +126,7 @@ impl Loaded {
         if self.files.len() > INCLUDE_LIMIT || self.size + bytes.len() > FILE_LIMIT {
             let megabytes = FILE_LIMIT >> 20;
             return span.fail(format!(
-                "a story may include {INCLUDE_LIMIT} files, of {megabytes} MB in all"
+                "the limit is {INCLUDE_LIMIT} included files, and {megabytes} MB in all"
             ));
         }
         self.add_own(&path, &bytes);

@@ -6,6 +6,7 @@
 //! only its own line, so that all are reported at once.
 
 mod actions;
+mod attributes;
 mod behaviour;
 mod checks;
 mod conditions;
@@ -19,50 +20,59 @@ mod rulebooks;
 mod rules;
 mod source;
 mod statements;
+mod suite;
 mod template;
+mod tests;
 mod things;
 mod two_words;
 mod values;
 mod vocabulary;
+mod wandering;
+mod warnings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::Result;
-
 use crate::model::{Model, RoutineId, Thing, Variable};
-use crate::simplify::simplify;
 use lexer::Line;
 use names::{Kind, Scope};
 pub use source::Mistakes;
 use source::{Checked, File, Problem, Span};
+pub use suite::{Outcome, Report, Suite};
 
-pub fn read(title: &str, path: &Path, bytes: &[u8]) -> Result<Model> {
-    let mut loaded = load::load(path, bytes);
-    let mut problems = std::mem::take(&mut loaded.problems);
-    if loaded.lines.iter().all(|line| loaded.files[line.span().file].is_library)
-        && !problems.is_empty()
-    {
-        return Err(source::errors(&loaded.files, problems).into());
+/// Makes a story into a model that still has all of the library. Files that it includes are
+/// found beside the path.
+pub fn compile(path: &Path, bytes: &[u8]) -> Result<Model, Mistakes> {
+    let loaded = load::load(path, bytes);
+    if loaded.is_unreadable {
+        return Err(source::errors(&loaded.files, loaded.problems));
     }
     // Words are numbered before rules are read, yet rules decide which words are needed.
-    let survey = Compiler::run(&loaded, Findings::default()).found;
-    let mut compiler = Compiler::run(&loaded, survey);
-    problems.append(&mut compiler.problems);
+    let survey = Compiler::run(&loaded, &Findings::default(), false).found;
+    let game = Compiler::run(&loaded, &survey, false);
+    let has_tests = loaded.lines.iter().any(tests::is_test);
+    let tested = has_tests.then(|| Compiler::run(&loaded, &survey, true));
+
+    let found = [&game].into_iter().chain(&tested).flat_map(|compiler| &compiler.problems);
+    let fresh = found.filter(|problem| !loaded.is_spoilt(problem.span));
+    let problems: Vec<Problem> = loaded.problems.iter().chain(fresh).cloned().collect();
     if !problems.is_empty() {
-        return Err(source::errors(&loaded.files, problems).into());
+        return Err(source::errors(&loaded.files, problems));
     }
-    let warnings = source::warnings(&loaded.files, compiler.warnings());
-    let mut model = Model { warnings, ..compiler.model };
+    let warnings = source::warnings(&loaded.files, game.warnings());
+    let tests = tested.map(|Compiler { model, rehearsal, .. }| {
+        let (files, cases, texts) = (loaded.files.clone(), rehearsal.cases, rehearsal.texts);
+        Box::new(Suite { files, model, cases, texts })
+    });
+    let mut model = Model { warnings, tests, ..game.model };
     if model.title.is_empty() {
-        model.title = title.into();
+        model.title = path.file_stem().unwrap_or_default().to_string_lossy().into();
     }
-    simplify(&mut model);
     Ok(model)
 }
 
 /// What the story's rules turn out to use.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Findings {
     actions: BTreeSet<usize>,
     topics: BTreeSet<String>,
@@ -78,16 +88,22 @@ struct Context<'a> {
     part: rules::Part,
     /// How deeply the line being read is nested.
     depth: usize,
+    /// How many of its part's temporary variables the rule has taken.
+    temporaries: usize,
 }
 
 #[derive(Default)]
 struct Compiler<'a> {
     files: &'a [File],
     two_words: bool,
+    /// This is the copy of the game that tests play.
+    rehearses: bool,
     /// What an earlier run found, and what this one has so far.
     known: Findings,
     found: Findings,
     problems: Vec<Problem>,
+    /// Warnings that arise in reading.
+    doubts: Vec<Problem>,
     model: Model,
 
     library: Scope<'a>,
@@ -105,15 +121,18 @@ struct Compiler<'a> {
     books: rulebooks::Books,
     /// Where each routine of the story's own was written.
     origins: BTreeMap<RoutineId, Span>,
+    temporaries: BTreeMap<rules::Part, Vec<Variable>>,
+    rehearsal: tests::Rehearsal,
     context: Context<'a>,
 }
 
 impl<'a> Compiler<'a> {
-    fn run(loaded: &'a load::Loaded, known: Findings) -> Compiler<'a> {
+    fn run(loaded: &'a load::Loaded, known: &Findings, rehearses: bool) -> Compiler<'a> {
         let mut compiler = Compiler {
             files: &loaded.files,
             two_words: loaded.two_words,
-            known,
+            rehearses,
+            known: known.clone(),
             ..Compiler::default()
         };
         let ready = compiler.declare(&loaded.lines).and_then(|()| {
@@ -124,7 +143,12 @@ impl<'a> Compiler<'a> {
         if compiler.note(ready).is_some() {
             compiler.read_rules(&loaded.lines);
             compiler.close_books();
+            if rehearses {
+                compiler.read_tests(&loaded.lines);
+            }
             compiler.check_calls();
+            let size = compiler.check_size();
+            compiler.note(size);
         }
         compiler
     }

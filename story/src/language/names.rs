@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Compiler;
 use super::reader::Name;
-use super::source::{Checked, Problem, Span};
-use crate::model::{Flag, Number, RoutineId, Thing, Trait, Variable};
+use super::source::{Checked, MOST_SHOWN, Problem, Span};
+use crate::model::{Call, Flag, Number, RoutineId, Step, Thing, Trait, Variable};
 
 /// Words of the language that could not be told from a name.
 const RESERVED: &[&str] = &[
@@ -184,6 +184,10 @@ impl<'a> Compiler<'a> {
         }
         let candidates = self.scopes(name.span).flatten().filter(|it| fits(it.1.0)).map(|it| *it.0);
         let problem = name.span.problem(format!("`{}` is not the name of {wanted}", name.text));
+        // A search of all the names for each of a flood of mistakes would take minutes.
+        if self.problems.len() > 4 * MOST_SHOWN {
+            return problem;
+        }
         problem.suggest(name.text, candidates.chain(keywords.iter().copied()))
     }
 
@@ -205,6 +209,10 @@ impl<'a> Compiler<'a> {
             Symbol::Routine(it) | Symbol::Reply(it) | Symbol::Condition(it) => it.id,
             other => panic!("the library's `{name}` is {}", other.describe()),
         }
+    }
+
+    pub fn stock_call(&self, name: &str, given: Thing) -> Step {
+        Step::Call(Call { routine: self.stock_routine(name), argument: Some(given.into()) })
     }
 
     pub fn stock_flag(&self, name: &str) -> Flag {

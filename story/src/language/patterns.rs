@@ -224,7 +224,7 @@ impl<'a> Compiler<'a> {
                 Some(Some(Wanted::Exactly(Operand::Variable(Variable::NOUN))))
                     if variable != Variable::NOUN =>
                 {
-                    let former = self.model.add_variable(Thing::NOTHING, false);
+                    let former = self.temporary();
                     steps.push(Step::Assign(former, Variable::NOUN.into()));
                     late.push(Step::Assign(variable, former.into()));
                 }
@@ -240,7 +240,7 @@ impl<'a> Compiler<'a> {
 
     /// `do ACTION` drops the action in hand for another.
     pub fn redirect(&mut self, keyword: Name, reader: &mut Reader) -> Checked<Vec<Step>> {
-        if matches!(self.context.part, Part::EveryTurn) {
+        if matches!(self.context.part, Part::EveryTurn | Part::Start | Part::Test) {
             return Err(keyword
                 .span
                 .problem("there is no action here for `do` to replace")
@@ -283,8 +283,12 @@ impl<'a> Compiler<'a> {
         }
         inner.push(Step::SetFlag(self.stock_flag("redirected"), false));
         let (mut keep, mut restore) = (Vec::new(), Vec::new());
-        for variable in [Variable::VERB, Variable::NOUN, Variable::SECOND] {
-            let kept = self.model.add_variable(Thing::NOTHING, false);
+        // The library never looks at the direction after it has tried something.
+        let direction = (!self.in_library(span)).then_some(Variable::DIRECTION);
+        for variable in
+            [Variable::VERB, Variable::NOUN, Variable::SECOND].into_iter().chain(direction)
+        {
+            let kept = self.temporary();
             keep.push(Step::Assign(kept, variable.into()));
             restore.push(Step::Assign(variable, kept.into()));
         }

@@ -99,8 +99,6 @@ pub struct Books {
     pub doors: Vec<(Thing, [Thing; 2])>,
     pub darkness: Vec<Test>,
     pub lights: Vec<Test>,
-    /// Lines after a `stop` or the like.
-    pub unreachable: Vec<Span>,
 }
 
 /// Runs the case for the variable's value. The cases are in order.

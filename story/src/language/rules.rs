@@ -20,8 +20,10 @@ pub enum Part {
     Instead,
     After,
     Order,
-    /// Also timers and `at start`.
+    /// Also timers and wandering.
     EveryTurn,
+    Start,
+    Test,
 }
 
 impl<'a> Compiler<'a> {
@@ -37,7 +39,8 @@ impl<'a> Compiler<'a> {
             |line: &&Line| matches!(line.word(0), "instead" | "after" | "every" | "at" | "timer");
         let mut all: Vec<_> =
             owned.chain(lines.iter().filter(is_rule).map(|line| (line, None))).collect();
-        all.sort_by_key(|(line, _)| line.span());
+        // Wandering needs all the exits.
+        all.sort_by_key(|(line, _)| (line.word(0) == "wanders", line.span()));
         for (line, owner) in all {
             self.within(owner, |compiler| match owner {
                 Some(owner) => compiler.behaviour(owner, line),
@@ -174,7 +177,7 @@ impl<'a> Compiler<'a> {
     fn rule_heading(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<(About, Vec<Test>)>> {
         let span = reader.span();
         let person = self.context.owner.filter(|&owner| self.has(owner, "person"));
-        self.context.part = Part::EveryTurn;
+        self.context.part = if reader.sees("at") { Part::Start } else { Part::EveryTurn };
         if reader.eat("every turn") || self.context.owner.is_none() && reader.eat("at start") {
             return Ok(Vec::new());
         }

@@ -2,18 +2,20 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
 /// Past this many, the rest are only counted.
-const MOST_SHOWN: usize = 50;
+pub const MOST_SHOWN: usize = 50;
 
+#[derive(Clone, Debug)]
 pub struct File {
     pub name: String,
     pub text: String,
     pub is_library: bool,
+    line_starts: Vec<usize>,
 }
 
-/// Bytes of one file.
+/// Bytes of one file. The default stands for the story as a whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
     pub file: usize,
@@ -75,8 +77,15 @@ impl Problem {
 }
 
 impl File {
+    pub fn new(name: String, text: String, is_library: bool) -> File {
+        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let line_starts = [0].into_iter().chain(breaks).collect();
+        File { name, text, is_library, line_starts }
+    }
+
+    /// Lines count from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        self.text[..offset].matches('\n').count() + 1
+        self.line_starts.partition_point(|&start| start <= offset)
     }
 }
 
@@ -104,14 +113,17 @@ fn render_all(files: &[File], mut problems: Vec<Problem>, level: &Level) -> Vec<
 
 fn render(file: &File, problem: &Problem, level: &Level) -> String {
     let Span { start, end, .. } = problem.span;
-    let line_start = file.text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let number = file.line_of(start);
+    let line_start = file.line_starts[number - 1];
     let line = file.text[line_start..].lines().next().unwrap_or_default();
     let marked = start - line_start..(end - line_start).min(line.len());
-    let snippet = Snippet::source(line).path(&file.name).line_start(file.line_of(start));
-    let mut report = level
-        .clone()
-        .primary_title(&problem.message)
-        .element(snippet.annotation(AnnotationKind::Primary.span(marked)));
+    let place: Element = if problem.span == Span::default() {
+        Origin::path(&file.name).into()
+    } else {
+        let snippet = Snippet::source(line).path(&file.name).line_start(number);
+        snippet.annotation(AnnotationKind::Primary.span(marked)).into()
+    };
+    let mut report = level.clone().primary_title(&problem.message).element(place);
     if let Some(help) = &problem.help {
         report = report.element(Level::HELP.message(help));
     }

@@ -6,7 +6,7 @@ use super::lexer::Line;
 use super::names::{Callable, Kind, Range, Symbol};
 use super::reader::{Name, Reader};
 use super::rules::Part;
-use super::source::Checked;
+use super::source::{Checked, Span};
 use super::values::{Typed, as_number};
 use crate::model::{
     Among, Amount, Arithmetic, BlockId, Call, Operand, Step, Test, Thing, Value, Variable,
@@ -50,7 +50,7 @@ impl<'a> Compiler<'a> {
             let read =
                 if group.len() == 1 { self.whole_line(&group[0]) } else { self.branches(group) };
             if steps.last().is_some_and(|last| Step::leave(std::slice::from_ref(last))) {
-                self.books.unreachable.push(group[0].span());
+                self.doubts.push(group[0].span().problem("this line can never run"));
             }
             steps.extend(self.note(read).unwrap_or_default());
         }
@@ -68,7 +68,7 @@ impl<'a> Compiler<'a> {
         if lines.len() > BRANCH_LIMIT {
             return lines[BRANCH_LIMIT]
                 .span()
-                .fail(format!("an `if` has at most {BRANCH_LIMIT} branches"));
+                .fail(format!("the limit is {BRANCH_LIMIT} branches for one `if`"));
         }
         let mut branches = Vec::new();
         for (count, line) in (1..).zip(lines) {
@@ -78,7 +78,10 @@ impl<'a> Compiler<'a> {
                 return lines[count].tokens[0].span.fail("this `else` has no `if`");
             }
             let test = if is_conditional { self.condition(&mut reader) } else { Ok(Test::ALWAYS) };
+            // Each branch is within the `else` of the one before.
+            self.context.depth += count - 1;
             let branch = test.and_then(|test| Ok((test, self.body(&mut reader)?)));
+            self.context.depth -= count - 1;
             branches.extend(self.note(branch));
         }
         Ok(branches
@@ -86,7 +89,7 @@ impl<'a> Compiler<'a> {
             .rfold(Vec::new(), |rest, (test, then)| vec![Step::If(test, then, rest)]))
     }
 
-    fn statement(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+    pub fn statement(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
         if reader.sees_text() {
             return self.reply(reader);
         }
@@ -135,11 +138,11 @@ impl<'a> Compiler<'a> {
                 let thing = self.thing(reader)?.operand()?;
                 reader.expect("to")?;
                 let place = self.holder(reader)?.value;
-                return Ok(self.moving(thing, place));
+                return self.checked_move(thing, place, reader.since(name.span));
             }
             "remove" => {
                 let thing = self.thing(reader)?.operand()?;
-                return Ok(self.moving(thing, Thing::NOTHING.into()));
+                return self.checked_move(thing, Thing::NOTHING.into(), reader.since(name.span));
             }
             "swap" => {
                 let one = self.thing(reader)?.operand()?;
@@ -349,8 +352,18 @@ impl<'a> Compiler<'a> {
         self.header.maximum_score.unwrap_or(self.known.points)
     }
 
+    fn checked_move(&self, thing: Operand, place: Value, span: Span) -> Checked<Vec<Step>> {
+        if thing == self.model.player.into() && place == Thing::NOTHING.into() {
+            return Err(span.problem("the player must be somewhere").help("use `lose`"));
+        }
+        if place == Value::Operand(thing) {
+            return span.fail("a thing cannot be inside itself");
+        }
+        Ok(self.moving(thing, place))
+    }
+
     /// What is moved is no longer worn.
-    fn moving(&self, thing: Operand, place: Value) -> Vec<Step> {
+    pub fn moving(&self, thing: Operand, place: Value) -> Vec<Step> {
         let mut steps = vec![Step::Move(thing, place)];
         if let Symbol::State(worn, _) = self.stock("worn")
             && let Some(state) = self.states[worn].number

@@ -9,8 +9,10 @@ use super::values::as_number;
 use crate::characters::{can_show, plain};
 use crate::model::{Step, Test};
 
+const NESTING_LIMIT: usize = 20;
+
 enum Piece {
-    Literal(String),
+    Literal(String, Span),
     Brackets(Span),
 }
 
@@ -26,7 +28,7 @@ impl<'a> Compiler<'a> {
     /// Text that is the same all through the game, such as a name.
     pub fn fixed_text(&self, span: Span) -> Checked<String> {
         let literal = |piece| match piece {
-            Piece::Literal(text) => Ok(text),
+            Piece::Literal(text, _) => Ok(text),
             Piece::Brackets(span) => span.fail("this text cannot change in play"),
         };
         Ok(self.pieces(span)?.into_iter().map(literal).collect::<Checked<String>>()?.trim().into())
@@ -38,13 +40,13 @@ impl<'a> Compiler<'a> {
         Ok(steps)
     }
 
-    pub fn text(&mut self, span: Span) -> Checked<Vec<Step>> {
+    pub fn text(&mut self, whole: Span) -> Checked<Vec<Step>> {
         let mut steps = Vec::new();
         let mut open: Vec<Open> = Vec::new();
-        for piece in self.pieces(span)? {
+        for piece in self.pieces(whole)? {
             let span = match piece {
-                Piece::Literal(text) => {
-                    push_text(&mut steps, &text);
+                Piece::Literal(text, span) => {
+                    push_text(&mut steps, &(self.mark(span, whole) + &text));
                     continue;
                 }
                 Piece::Brackets(span) => span,
@@ -55,8 +57,8 @@ impl<'a> Compiler<'a> {
             }
             let mut reader = Reader::over(&tokens);
             if reader.eat("if") {
-                if open.len() == 20 {
-                    return span.fail("this nests past the limit of 20");
+                if open.len() == NESTING_LIMIT {
+                    return span.fail(format!("this nests past the limit of {NESTING_LIMIT}"));
                 }
                 let test = self.condition(&mut reader)?;
                 open.push(Open { span, before: std::mem::take(&mut steps), test, then: None });
@@ -133,7 +135,7 @@ impl<'a> Compiler<'a> {
         let mut pieces = Vec::new();
         let mut at = span.start;
         while let Some(offset) = self.source(part(at, span.end)).find('[') {
-            pieces.push(Piece::Literal(self.literal(part(at, at + offset))?));
+            pieces.push(self.literal(part(at, at + offset))?);
             let start = at + offset + 1;
             let Some(length) = self.source(part(start, span.end)).find(']') else {
                 return part(start - 1, start).fail("this bracket is never closed");
@@ -141,18 +143,18 @@ impl<'a> Compiler<'a> {
             at = start + length + 1;
             pieces.push(match self.source(part(start, at)).find('|') {
                 Some(bar) if self.header.first_person => {
-                    Piece::Literal(self.literal(part(start + bar + 1, at - 1))?)
+                    self.literal(part(start + bar + 1, at - 1))?
                 }
-                Some(bar) => Piece::Literal(self.literal(part(start, start + bar))?),
+                Some(bar) => self.literal(part(start, start + bar))?,
                 None => Piece::Brackets(part(start, at - 1)),
             });
         }
-        pieces.push(Piece::Literal(self.literal(part(at, span.end))?));
+        pieces.push(self.literal(part(at, span.end))?);
         Ok(pieces)
     }
 
     /// A line break and the space round it is one space.
-    fn literal(&self, span: Span) -> Checked<String> {
+    fn literal(&self, span: Span) -> Checked<Piece> {
         let source = self.source(span);
         for (offset, character) in source.char_indices() {
             let end = offset + character.len_utf8();
@@ -167,7 +169,7 @@ impl<'a> Compiler<'a> {
             lines[index - 1] = lines[index - 1].trim_end();
             lines[index] = lines[index].trim_start();
         }
-        Ok(plain(&lines.join(" ").replace('\\', "")))
+        Ok(Piece::Literal(plain(&lines.join(" ").replace('\\', "")), span))
     }
 }
 

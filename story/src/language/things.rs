@@ -11,10 +11,8 @@ use crate::model::{State, Thing, Trait, Variable};
 /// A byte numbers them, with nothing, the directions and the player.
 const THING_LIMIT: usize = 256 - 2 - DIRECTIONS.len();
 /// Lines that start so are read with the rules.
-const BEHAVIOUR: [&str; 8] =
-    ["after", "dark", "every", "gives", "initially", "instead", "timer", "when"];
-const ATTRIBUTES: [&str; 10] =
-    ["also", "article", "carried", "from", "in", "leads", "lockable", "locked", "on", "worn"];
+pub const BEHAVIOUR: [&str; 9] =
+    ["after", "dark", "every", "gives", "initially", "instead", "timer", "wanders", "when"];
 
 pub struct Declared<'a> {
     pub name: Name<'a>,
@@ -25,7 +23,7 @@ pub struct Declared<'a> {
     /// How many of the last words are the rest of its name, which a two-word game does without.
     pub adjectives: usize,
     pub plurals: Vec<String>,
-    is_placed: bool,
+    pub is_placed: bool,
 }
 
 pub fn declares_thing(line: &Line) -> bool {
@@ -140,156 +138,6 @@ impl<'a> Compiler<'a> {
         self.identify();
     }
 
-    /// `room NAME "Title"` or `thing NAME "name"[, also WORDS]`
-    fn heading(&mut self, thing: Thing, line: &'a Line) -> Checked<()> {
-        let mut reader = Reader::new(line).after(2);
-        reader.take_children();
-        let span = reader.text()?;
-        let name = self.fixed_text(span)?;
-        self.model.names[usize::from(thing.0)].clone_from(&name);
-        if line.word(0) == "room" {
-            return reader.finish();
-        }
-        if line.word(0) != "thing" {
-            self.give(thing, line.word(0));
-        }
-        let mut words = self.words_in(&name);
-        // The noun of "coil of rope" is rope, but that of "heron on her nest" is heron.
-        let is_link = |word: &String| {
-            ["in", "on", "with", "for", "under", "at", "to"].contains(&word.as_str())
-        };
-        let noun = words.iter().skip(1).position(is_link).unwrap_or(words.len().saturating_sub(1));
-        if words.is_empty() {
-            return span.fail("this name has no word that a player could type");
-        }
-        let noun = words.remove(noun);
-        words.retain(|word| !is_link(word));
-        let declared = self.declared(thing);
-        declared.adjectives = words.len();
-        declared.words = [vec![noun], words].concat();
-        if name.starts_with(|it: char| it.is_ascii_uppercase()) && line.word(0) == "person" {
-            self.give(thing, "proper");
-        } else if name.starts_with(['a', 'e', 'i', 'o', 'u', 'A', 'E', 'I', 'O', 'U']) {
-            self.give(thing, "takes_an");
-        }
-        if reader.eat(",") {
-            reader.expect("also")?;
-            self.also(thing, &mut reader)?;
-        }
-        reader.finish()
-    }
-
-    fn also(&mut self, thing: Thing, reader: &mut Reader<'a>) -> Checked<()> {
-        for word in reader.list(|reader| self.typed_word(reader))? {
-            match word.as_str() {
-                "he" | "him" => self.give(thing, "male"),
-                "she" | "her" => self.give(thing, "female"),
-                _ => {
-                    let declared = self.declared(thing);
-                    declared.words.insert(declared.words.len() - declared.adjectives, word);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn attribute(&mut self, thing: Thing, reader: &mut Reader<'a>) -> Checked<()> {
-        let name = reader.name()?;
-        let has_more = !reader.is_done() && !reader.sees(",");
-        let is_room = self.things[&thing].kind == Kind::Room;
-        match name.text {
-            _ if is_room && has_more && self.lookup(name, as_property).is_none() => {
-                let problem =
-                    name.span.problem(format!("no line under a room starts with `{}`", name.text));
-                return Err(problem.suggest(
-                    name.text,
-                    DIRECTIONS.into_iter().chain(BEHAVIOUR).chain(THING_KEYWORDS),
-                ));
-            }
-            "also" => self.also(thing, reader)?,
-            "in" | "on" if has_more => self.place(thing, reader.name()?)?,
-            "carried" | "worn" if has_more || name.text == "carried" => {
-                reader.expect("by")?;
-                self.place(thing, reader.name()?)?;
-                if name.text == "worn" {
-                    self.give(thing, "wearable");
-                    self.begin_in(thing, self.stock("worn"));
-                }
-            }
-            "locked" | "lockable" if has_more => {
-                reader.expect("with")?;
-                let key = self.constant(reader.name()?, &[Kind::Thing])?;
-                self.give(key, "opener");
-                self.give(thing, "lockable");
-                self.set_stock_property(thing, "matching_key", key);
-                self.begin_in(thing, self.stock(name.text));
-            }
-            "leads" => {
-                reader.expect("to")?;
-                let room = self.constant(reader.name()?, &[Kind::Room])?;
-                self.set_stock_property(thing, "destination", room);
-            }
-            "from" => self.hang_door(thing, reader)?,
-            "article" => self.article(thing, reader)?,
-            "plural" if has_more => {
-                let word = self.typed_word(reader)?;
-                self.declared(thing).plurals.push(word);
-            }
-            _ => return self.named_attribute(thing, name, reader),
-        }
-        Ok(())
-    }
-
-    /// A trait, a state, or a property and its value.
-    fn named_attribute(
-        &mut self,
-        thing: Thing,
-        name: Name,
-        reader: &mut Reader<'a>,
-    ) -> Checked<()> {
-        let fits = |it| matches!(it, Symbol::Trait(_) | Symbol::State(..) | Symbol::Property(_));
-        match self.lookup(name, |it| Some(it).filter(|&it| fits(it))) {
-            Some(Symbol::Trait(which)) => self.model.traits[usize::from(which.0)].push(thing),
-            Some(Symbol::Property(property)) => {
-                let value = self.constant(reader.name()?, &[Kind::Thing, Kind::Room])?;
-                self.set_property(thing, property, value);
-            }
-            Some(state) => self.begin_in(thing, state),
-            None => {
-                let keywords = [&ATTRIBUTES[..], &BEHAVIOUR, &THING_KEYWORDS].concat();
-                return Err(self.not_found(name, "a trait, state or property", &keywords, fits));
-            }
-        }
-        Ok(())
-    }
-
-    /// `article "a"`, `"an"`, `"some"` or `""`
-    fn article(&mut self, thing: Thing, reader: &mut Reader<'a>) -> Checked<()> {
-        let span = reader.text()?;
-        for inferred in ["takes_an", "proper"] {
-            let Symbol::Trait(which) = self.stock(inferred) else { continue };
-            self.model.traits[usize::from(which.0)].retain(|&other| other != thing);
-        }
-        match self.source(span) {
-            "a" => {}
-            "an" => self.give(thing, "takes_an"),
-            "some" => self.give(thing, "takes_some"),
-            "" => self.give(thing, "proper"),
-            _ => return span.fail("the article may be \"a\", \"an\", \"some\" or \"\""),
-        }
-        Ok(())
-    }
-
-    fn place(&mut self, thing: Thing, holder: Name) -> Checked<()> {
-        let place = self.constant(holder, &[Kind::Room, Kind::Thing])?;
-        if std::mem::replace(&mut self.declared(thing).is_placed, true) {
-            return holder.span.fail("this thing has been given a place already");
-        }
-        let index = usize::from(thing.0) - self.model.first_thing();
-        self.model.places[index] = place;
-        Ok(())
-    }
-
     /// `trait NAME: THINGS`, and the same for a region or a state.
     fn members(&mut self, line: &'a Line) -> Checked<()> {
         let mut reader = Reader::new(line).after(1);
@@ -330,23 +178,20 @@ impl<'a> Compiler<'a> {
 
     /// Draws out what the thing's traits imply, and checks that it all makes sense.
     fn settle(&mut self, thing: Thing) -> Checked<()> {
-        let Declared { name, line, .. } = self.things[&thing];
-        let says = |word: &str| {
-            let attributes = line
-                .children
-                .iter()
-                .filter(|it| !is_behaviour(it, Kind::Thing) && !declares_thing(it));
-            attributes
-                .into_iter()
-                .any(|it| (0..it.tokens.len()).any(|position| it.word(position) == word))
-        };
+        let name = self.things[&thing].name;
         if self.has(thing, "door") || self.has(thing, "lockable") {
             self.give(thing, "openable");
         }
-        if self.has(thing, "openable") && !says("open") {
+        if self.has(thing, "openable") && !self.begins_in(thing, self.stock("open")) {
             self.begin_in(thing, self.stock("shut"));
         }
-        if self.has(thing, "door") && !says("from") {
+        if self.begins_in(thing, self.stock("open")) && self.begins_in(thing, self.stock("locked"))
+        {
+            return name.span.fail(format!("`{}` cannot start both open and locked", name.text));
+        }
+        let says_from = self.things[&thing].line.children.iter().any(|it| it.word(0) == "from");
+        if self.has(thing, "door") && !says_from && self.books.doors.iter().all(|it| it.0 != thing)
+        {
             return Err(name
                 .span
                 .problem("this door joins no rooms")
@@ -370,9 +215,18 @@ impl<'a> Compiler<'a> {
                 .problem(message)
                 .help("make that a `container` or a `supporter`"));
         }
-        let started =
-            (0..self.states.len()).filter(|&state| self.states[state].things.contains(&thing));
-        started.into_iter().try_for_each(|state| self.check_state(thing, state, name.span))
+        for state in 0..self.states.len() {
+            match [true, false].map(|holds| self.begins_in(thing, Symbol::State(state, holds))) {
+                [false, false] => {}
+                [true, true] => {
+                    return name
+                        .span
+                        .fail(format!("`{}` starts in a state and in its opposite", name.text));
+                }
+                _ => self.check_state(thing, state, name.span)?,
+            }
+        }
+        Ok(())
     }
 
     /// Only a `switchable` thing can be on or off, and so forth.
@@ -421,7 +275,7 @@ impl<'a> Compiler<'a> {
         self.model.identity = format!("{} {}", self.model.title, names.join(" ")).into_bytes();
     }
 
-    fn declared(&mut self, thing: Thing) -> &mut Declared<'a> {
+    pub fn declared(&mut self, thing: Thing) -> &mut Declared<'a> {
         self.things.get_mut(&thing).expect("only declared things are described")
     }
 
@@ -436,10 +290,34 @@ impl<'a> Compiler<'a> {
             .is_some_and(|it| self.model.traits[usize::from(it.0)].contains(&thing))
     }
 
-    fn begin_in(&mut self, thing: Thing, state: Symbol) {
-        if let Symbol::State(index, true) = state {
-            self.states[index].things.push(thing);
+    pub fn begin_in(&mut self, thing: Thing, state: Symbol) {
+        match state {
+            Symbol::State(index, true) => self.states[index].things.push(thing),
+            Symbol::State(index, false) => self.states[index].opposites.push(thing),
+            _ => {}
         }
+    }
+
+    fn begins_in(&self, thing: Thing, state: Symbol) -> bool {
+        match state {
+            Symbol::State(index, true) => self.states[index].things.contains(&thing),
+            Symbol::State(index, false) => self.states[index].opposites.contains(&thing),
+            _ => false,
+        }
+    }
+
+    pub fn set_once(
+        &mut self,
+        thing: Thing,
+        property: Thing,
+        value: Thing,
+        name: Name,
+    ) -> Checked<()> {
+        if self.model.properties[usize::from(property.0)].iter().any(|it| it.0 == thing) {
+            return name.span.fail("this has been said already");
+        }
+        self.set_property(thing, property, value);
+        Ok(())
     }
 
     pub fn set_property(&mut self, thing: Thing, property: Thing, value: Thing) {
@@ -447,9 +325,11 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn set_stock_property(&mut self, thing: Thing, name: &str, value: Thing) {
-        let property =
-            as_property(self.stock(name)).expect("the library declares it as a property");
-        self.set_property(thing, property, value);
+        self.set_property(thing, self.stock_property(name), value);
+    }
+
+    pub fn stock_property(&self, name: &str) -> Thing {
+        as_property(self.stock(name)).expect("the library declares it as a property")
     }
 }
 

@@ -9,7 +9,7 @@ use super::Compiler;
 use super::actions::{Element, Filter};
 use super::declare::DIRECTIONS;
 use super::rulebooks::stop_if;
-use super::source::Checked;
+use super::source::{Checked, Span};
 use super::vocabulary::{Lists, numbers};
 use crate::model::{Step, Test, Thing, Variable};
 
@@ -23,7 +23,29 @@ struct Verb {
 }
 
 impl Compiler<'_> {
+    /// Warns of the story's own lines that have no phrase that two words can say.
+    fn doubt_long_phrases(&mut self) {
+        let mut lines: BTreeMap<Span, bool> = BTreeMap::new();
+        for phrase in &self.phrases {
+            *lines.entry(phrase.line.span()).or_default() |= matches!(
+                phrase.elements[..],
+                [_] | [Element::Word(_), _]
+                    | [
+                        Element::Word(_),
+                        Element::Things { .. },
+                        Element::Word(_),
+                        Element::Things { filter: Some(_), .. }
+                    ]
+            );
+        }
+        let help = "a second thing needs a filter, as in \"tie THING to THING:post\"";
+        let unsaid = lines.into_iter().filter(|(_, can_be_said)| !can_be_said);
+        self.doubts
+            .extend(unsaid.map(|(span, _)| span.problem("two words cannot say this").help(help)));
+    }
+
     pub fn two_word_lists(&mut self) -> Checked<Lists> {
+        self.doubt_long_phrases();
         let mut verbs: BTreeMap<String, Verb> = BTreeMap::new();
         let mut filters: [BTreeMap<u8, Filter>; 2] = Default::default();
         let (mut with_topic, mut with_second) = (Vec::new(), Vec::new());

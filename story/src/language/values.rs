@@ -3,11 +3,12 @@
 use super::Compiler;
 use super::names::{Kind, Range, Symbol};
 use super::reader::{Name, Reader};
+use super::rules::Part;
 use super::source::{Checked, Span};
 use super::things::as_property;
 use crate::model::{Amount, Arithmetic, Number, Operand, Step, Test, Thing, Value, Variable};
 
-const DEPTH_LIMIT: usize = 60;
+const DEPTH_LIMIT: usize = 120;
 
 #[derive(Clone)]
 pub struct Typed {
@@ -64,7 +65,7 @@ impl<'a> Compiler<'a> {
         span: Span,
         read: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
-        if self.context.depth == DEPTH_LIMIT {
+        if self.context.depth >= DEPTH_LIMIT {
             return span.fail(format!("this nests past the limit of {DEPTH_LIMIT}"));
         }
         self.context.depth += 1;
@@ -135,9 +136,23 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn new_local(&mut self, name: &'a str, kind: Kind) -> Variable {
-        let variable = self.model.add_variable(Thing::NOTHING, false);
+        let variable = self.temporary();
         self.context.locals.push((name, variable, kind));
         variable
+    }
+
+    /// One rule cannot run within another of its part, since that would be a circle of calls. So
+    /// they can all work in the same few variables.
+    pub fn temporary(&mut self) -> Variable {
+        if self.context.part == Part::Routine {
+            return self.model.add_variable(Thing::NOTHING, false);
+        }
+        let shared = self.temporaries.entry(self.context.part).or_default();
+        if shared.len() == self.context.temporaries {
+            shared.push(self.model.add_variable(Thing::NOTHING, false));
+        }
+        self.context.temporaries += 1;
+        shared[self.context.temporaries - 1]
     }
 
     /// A figure within the range, or another number. Also gives what it can be.

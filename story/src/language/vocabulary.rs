@@ -10,12 +10,12 @@ use rushlight_engine::format::{
 
 use super::Compiler;
 use super::actions::{Element, Filter};
-use super::declare::DIRECTIONS;
+use super::declare::{DIRECTIONS, within};
 use super::lexer::Line;
 use super::names::{Kind, Symbol};
 use super::reader::{Name, Reader};
 use super::rulebooks::switch;
-use super::source::{Checked, Span};
+use super::source::{Checked, MOST_SHOWN, Span};
 use super::values::Typed;
 use crate::characters::plain;
 use crate::model::{
@@ -144,7 +144,13 @@ impl<'a> Compiler<'a> {
         let known: BTreeSet<&str> =
             verbs.iter().chain(&nouns).flatten().map(String::as_str).collect();
         for (main, span) in self.words.synonyms.values() {
-            if !known.contains(main.as_str()) && !self.in_library(*span) {
+            if self.in_library(*span) || self.problems.len() > MOST_SHOWN {
+                continue;
+            }
+            if let Some((other, _)) = self.words.synonyms.get(main) {
+                self.problems
+                    .push(span.problem(format!("`{main}` is itself a synonym for `{other}`")));
+            } else if !known.contains(main.as_str()) {
                 let problem = span.problem(format!("the game has no word `{main}`"));
                 self.problems.push(problem.suggest(main, known.iter().copied()));
             }
@@ -411,6 +417,7 @@ impl<'a> Compiler<'a> {
 
     /// A word in quotes, a thing by any of its words, or a room by the last word of its name.
     pub fn topic(&mut self, reader: &mut Reader) -> Checked<Test> {
+        within(self.found.topics.len(), MEANING_LIMIT, "topics", reader.span())?;
         let word = if reader.sees_text() {
             self.typed_word(reader)?
         } else {

@@ -77,7 +77,7 @@ pub struct Packed {
     pub texts: Vec<(String, usize)>,
     /// Each routine's name and size.
     pub routines: Vec<(String, usize)>,
-    dice: Dice,
+    pub dice: Dice,
     text: text::Tables,
     rules: encode::Tables,
     words: words::Tables,
