@@ -183,7 +183,8 @@ fn spell(form: Form, operand: u16, least: usize, folded: &Folded) -> Vec<Encoded
         // It must directly follow the failed test, with no `High` between.
         [vec![fold(form, 0, false)], spell(IF, operand, least.saturating_sub(2), folded)].concat()
     } else {
-        vec![fold(HIGH, high, least < 4), fold(form, low, least < 3)]
+        // A short `If` takes no notice of a `High` before it.
+        vec![fold(HIGH, high, least < 4), fold(form, low, least < 3 && form != IF)]
     }
 }
 
