@@ -3,7 +3,7 @@
 //! This is how a game comes to carry only the parts of the library that it uses: with nothing
 //! wearable, nothing is ever worn, and every test for that goes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use crate::model::{
@@ -20,15 +20,25 @@ const LARGEST_INLINED: usize = 400;
 pub fn simplify(model: &mut Model) {
     for _ in 0..MOST_ROUNDS {
         let usage = Usage::of(model);
+        let questions = questions(model);
+        let mut uses: Vec<_> = model.routines.iter().map(|it| Usage::of_steps(&it.steps)).collect();
         let mut changed = false;
         for &id in usage.calls.keys() {
             let steps = mem::take(&mut model.routines[id.0].steps);
-            let mut simpler =
-                Simplifier { model, usage: &usage, within: id, given: None }.steps(&steps);
+            let mut simpler = Simplifier {
+                model,
+                usage: &usage,
+                uses: &uses,
+                questions: &questions,
+                within: id,
+                given: None,
+            }
+            .steps(&steps);
             drop_last(&mut simpler, &Step::Return);
             changed |= simpler != steps;
             let routine = &mut model.routines[id.0];
-            let is_read = |it: &Variable| Usage::of_steps(&simpler).variables_read.contains(it);
+            uses[id.0] = Usage::of_steps(&simpler);
+            let is_read = |it: &Variable| uses[id.0].variables_read.contains(it);
             changed |= routine.parameter.take_if(|parameter| !is_read(parameter)).is_some();
             routine.steps = simpler;
         }
@@ -50,6 +60,9 @@ pub fn simplify(model: &mut Model) {
 struct Simplifier<'a> {
     model: &'a Model,
     usage: &'a Usage,
+    /// What each routine uses, apart from those that it calls.
+    uses: &'a [Usage],
+    questions: &'a BTreeSet<RoutineId>,
     within: RoutineId,
     /// While a routine is inlined: its parameter, and what that stands for.
     given: Option<(Variable, Operand)>,
@@ -129,8 +142,8 @@ impl Simplifier<'_> {
 
     fn join(&self, test: Test, then: Vec<Step>, otherwise: Vec<Step>) -> Vec<Step> {
         if let Test::Stops(call) = &test {
-            let callee = &self.routine(call.routine).steps;
-            if call.routine != self.within && !Usage::of_steps(callee).stops || then == otherwise {
+            if call.routine != self.within && !self.uses[call.routine.0].stops || then == otherwise
+            {
                 return [vec![Step::Call(call.clone())], otherwise].concat();
             }
             if then == [Step::Stop]
@@ -140,7 +153,7 @@ impl Simplifier<'_> {
             }
         }
         match (&then[..], &otherwise[..]) {
-            _ if then == otherwise && is_pure(&test) => then,
+            _ if then == otherwise && is_pure(&test, self.questions) => then,
             ([], _) => vec![Step::when(!test, otherwise)],
             ([Step::If(inner, steps, none)], [])
                 if none.is_empty()
@@ -207,7 +220,12 @@ impl Simplifier<'_> {
                 (Test::All(tests), Test::All(_)) | (Test::Any(tests), Test::Any(_)) => {
                     flat.extend(tests)
                 }
-                (test, _) if test == !neutral.clone() => return test,
+                (test, _) if test == !neutral.clone() => {
+                    // This settles the answer, but what came before it must still be done.
+                    while flat.pop_if(|last| is_pure(last, self.questions)).is_some() {}
+                    flat.push(test);
+                    break;
+                }
                 (test, _) => flat.push(test),
             }
         }
@@ -256,9 +274,9 @@ impl Simplifier<'_> {
     /// stopping goes no further.
     fn inline(&self, call: &Call, stop: Option<Step>) -> Option<Vec<Step>> {
         let routine = self.routine(call.routine);
-        let used = Usage::of_steps(&routine.steps);
+        let used = &self.uses[call.routine.0];
         let is_small = used.size <= 1 && routine.parameter.is_none() && used.calls.is_empty();
-        if call.routine == self.within || !(is_small || self.is_called_once(call, &used)) {
+        if call.routine == self.within || !(is_small || self.is_called_once(call, used)) {
             return None;
         }
         // Copies of one routine never nest, so its number can name the block.
@@ -268,7 +286,7 @@ impl Simplifier<'_> {
         replace(&mut body, &Step::Stop, &stop.unwrap_or(Step::Leave(id)));
         let body = vec![Step::Block(id, body)];
         Some(match routine.parameter.zip(self.call(call).argument) {
-            Some((parameter, Value::Operand(given))) if self.stays(parameter, given, &used) => {
+            Some((parameter, Value::Operand(given))) if self.stays(parameter, given, used) => {
                 Simplifier { given: Some((parameter, given)), ..*self }.steps(&body)
             }
             Some((parameter, given)) => [vec![Step::Assign(parameter, given)], body].concat(),
@@ -283,14 +301,9 @@ impl Simplifier<'_> {
             _ if call.routine == self.within => return None,
             [] => return Some(Test::NEVER),
             [Step::Stop] => return Some(Test::ALWAYS),
-            [Step::If(test, then, none)]
-                if *then == [Step::Stop] && none.is_empty() && is_pure(test) =>
-            {
-                test
-            }
-            _ => return None,
+            steps => question(steps, self.questions)?,
         };
-        let used = Usage::of_steps(&routine.steps);
+        let used = &self.uses[call.routine.0];
         let is_simple = |test: &Test| !matches!(test, Test::All(_) | Test::Any(_));
         let is_small = used.calls.is_empty()
             && if let Test::Not(it) = test { is_simple(it) } else { is_simple(test) };
@@ -299,7 +312,7 @@ impl Simplifier<'_> {
             Some(_) => return None,
             None => None,
         };
-        (is_small || self.is_called_once(call, &used))
+        (is_small || self.is_called_once(call, used))
             .then(|| Simplifier { given, ..*self }.test(test))
     }
 
@@ -355,12 +368,34 @@ impl Simplifier<'_> {
     }
 }
 
-/// Whether leaving the test out would change nothing but its answer.
-fn is_pure(test: &Test) -> bool {
+/// If the steps do nothing but stop when a pure test holds, that test.
+fn question<'a>(steps: &'a [Step], questions: &BTreeSet<RoutineId>) -> Option<&'a Test> {
+    let [Step::If(test, then, none)] = steps else { return None };
+    (*then == [Step::Stop] && none.is_empty() && is_pure(test, questions)).then_some(test)
+}
+
+/// The routines that are only a `question`.
+fn questions(model: &Model) -> BTreeSet<RoutineId> {
+    let mut questions = BTreeSet::new();
+    loop {
+        let count = questions.len();
+        for (id, routine) in (0..).map(RoutineId).zip(&model.routines) {
+            questions.extend(question(&routine.steps, &questions).map(|_| id));
+        }
+        if questions.len() == count {
+            return questions;
+        }
+    }
+}
+
+/// Whether leaving the test out would change nothing but its answer. A roll of the dice changes
+/// all later ones.
+fn is_pure(test: &Test, questions: &BTreeSet<RoutineId>) -> bool {
     match test {
-        Test::Not(test) => is_pure(test),
-        Test::All(tests) | Test::Any(tests) => tests.iter().all(is_pure),
-        Test::Stops(_) | Test::PerformStops(_) | Test::Word(_) => false,
+        Test::Not(test) => is_pure(test, questions),
+        Test::All(tests) | Test::Any(tests) => tests.iter().all(|it| is_pure(it, questions)),
+        Test::Stops(call) => questions.contains(&call.routine),
+        Test::Chance(_) | Test::PerformStops(_) | Test::Word(_) => false,
         Test::SaysContents(_) | Test::SaysExits(_) => false,
         Test::Saves | Test::Restores | Test::Undoes => false,
         _ => true,

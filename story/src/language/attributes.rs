@@ -136,6 +136,9 @@ impl<'a> Compiler<'a> {
                 self.set_once(thing, property, value, name)?;
             }
             Some(state) => self.begin_in(thing, state),
+            None if name.text == "description" => {
+                return name.span.fail("a description is just its text, in quotes");
+            }
             None => {
                 let keywords = [&ATTRIBUTES[..], &BEHAVIOUR, &THING_KEYWORDS].concat();
                 return Err(self.not_found(name, "a trait, state or property", &keywords, fits));

@@ -33,7 +33,6 @@ impl<'a> Compiler<'a> {
             "initially" if !is_room => {
                 reader.skip();
                 let text = self.line_of_text(reader.text()?)?;
-                self.give(owner, "introduced");
                 if self.books.introductions.insert(owner, text).is_some() {
                     return line.span().fail("this has been said already");
                 }

@@ -88,8 +88,6 @@ struct Context<'a> {
     part: rules::Part,
     /// How deeply the line being read is nested.
     depth: usize,
-    /// How many of its part's temporary variables the rule has taken.
-    temporaries: usize,
 }
 
 #[derive(Default)]
@@ -121,7 +119,6 @@ struct Compiler<'a> {
     books: rulebooks::Books,
     /// Where each routine of the story's own was written.
     origins: BTreeMap<RoutineId, Span>,
-    temporaries: BTreeMap<rules::Part, Vec<Variable>>,
     rehearsal: tests::Rehearsal,
     context: Context<'a>,
 }

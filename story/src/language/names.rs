@@ -129,14 +129,12 @@ impl<'a> Compiler<'a> {
                 .fail(format!("`{}` is a word of the language, and cannot be a name", name.text));
         }
         let scope = if in_library { &mut self.library } else { &mut self.story };
-        if let Some(&(earlier, span)) = scope.get(name.text) {
-            let message = format!(
-                "`{}` is already {}, {}",
-                name.text,
-                earlier.describe(),
-                self.whereabouts(span)
-            );
-            return name.span.fail(message);
+        if let Some(&other) = scope.get(name.text) {
+            let mut both = [other, (symbol, name.span)];
+            both.sort_by_key(|(_, span)| *span);
+            let [(earlier, first), (_, second)] = both;
+            let (what, place) = (earlier.describe(), self.whereabouts(first));
+            return second.fail(format!("`{}` is already {what}, {place}", name.text));
         }
         scope.insert(name.text, (symbol, name.span));
         Ok(())

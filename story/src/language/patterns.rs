@@ -79,6 +79,14 @@ impl<'a> Compiler<'a> {
         }
         if found.iter().any(|it| !it.is_partial) {
             found.retain(|it| !it.is_partial);
+        } else if let Some(phrase) =
+            self.phrases.iter().find(|it| words_of(&it.elements) == [verb.text])
+            && !found.is_empty()
+            && !self.in_library(verb.span)
+            && found.iter().all(|it| it.action != phrase.action)
+        {
+            // `get` is short for `get off`, but is far more likely meant as `take`.
+            return Err(self.called_otherwise(verb, phrase.action));
         }
         if found.is_empty() {
             return Err(furthest.unwrap_or_else(|| self.no_action(verb)));
@@ -101,15 +109,24 @@ impl<'a> Compiler<'a> {
     }
 
     fn no_action(&self, verb: Name) -> Problem {
-        let problem = verb.span.problem(format!("there is no action `{}`", verb.text));
         match self.phrases.iter().find(|it| words_of(&it.elements).first() == Some(&verb.text)) {
-            Some(phrase) => {
-                problem.help(format!("rules call it `{}`", self.actions[phrase.action].name()))
+            Some(phrase) => self.called_otherwise(verb, phrase.action),
+            None => {
+                let verbs =
+                    self.actions.iter().filter_map(|it| words_of(&it.form).first().copied());
+                verb.span
+                    .problem(format!("there is no action `{}`", verb.text))
+                    .suggest(verb.text, verbs)
             }
-            None => problem.suggest(
-                verb.text,
-                self.actions.iter().filter_map(|it| words_of(&it.form).first().copied()),
-            ),
+        }
+    }
+
+    fn called_otherwise(&self, verb: Name, action: usize) -> Problem {
+        let problem =
+            verb.span.problem(format!("`{}` is a player's word, not an action", verb.text));
+        match self.actions[action].stands_for {
+            Some(_) => problem.help("name the action that it is understood as"),
+            None => problem.help(format!("rules call it `{}`", self.actions[action].name())),
         }
     }
 
@@ -240,7 +257,7 @@ impl<'a> Compiler<'a> {
 
     /// `do ACTION` drops the action in hand for another.
     pub fn redirect(&mut self, keyword: Name, reader: &mut Reader) -> Checked<Vec<Step>> {
-        if matches!(self.context.part, Part::EveryTurn | Part::Start | Part::Test) {
+        if matches!(self.context.part, Part::EveryTurn | Part::Test) {
             return Err(keyword
                 .span
                 .problem("there is no action here for `do` to replace")

@@ -20,9 +20,8 @@ pub enum Part {
     Instead,
     After,
     Order,
-    /// Also timers and wandering.
+    /// Also timers, wandering and `at start`.
     EveryTurn,
-    Start,
     Test,
 }
 
@@ -177,7 +176,7 @@ impl<'a> Compiler<'a> {
     fn rule_heading(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<(About, Vec<Test>)>> {
         let span = reader.span();
         let person = self.context.owner.filter(|&owner| self.has(owner, "person"));
-        self.context.part = if reader.sees("at") { Part::Start } else { Part::EveryTurn };
+        self.context.part = Part::EveryTurn;
         if reader.eat("every turn") || self.context.owner.is_none() && reader.eat("at start") {
             return Ok(Vec::new());
         }

@@ -13,9 +13,9 @@ use crate::model::{
 };
 
 const KEYWORDS: &[&str] = &[
-    "add", "cancel", "continue", "do", "else", "for", "halt", "if", "let", "lose", "move",
-    "nearby", "now", "pause", "refuse", "remove", "report", "restart", "return", "run", "say",
-    "score", "start", "status", "stop", "subtract", "swap", "try", "win",
+    "add", "cancel", "continue", "do", "else", "expect", "for", "halt", "if", "let", "lose",
+    "move", "nearby", "now", "pause", "refuse", "remove", "report", "restart", "return", "run",
+    "say", "score", "start", "status", "stop", "subtract", "swap", "try", "win",
 ];
 const BRANCH_LIMIT: usize = 100;
 const ANY_AMOUNT: Range = Range { least: 1, most: LARGEST_NUMBER as i16 };

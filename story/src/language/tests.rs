@@ -39,7 +39,7 @@ impl<'a> Compiler<'a> {
         }
         for probes in std::mem::take(&mut self.rehearsal.probes).chunks(PROBES_PER_HOOK) {
             let cases: Vec<_> = (0..=u8::MAX).map(Thing).zip(probes.iter().cloned()).collect();
-            let chosen = self.model.add_variable(Thing::NOTHING, false);
+            let chosen = self.temporary();
             let hook = self.model.add_routine("tests", switch(chosen, &cases));
             self.model.routines[hook.0].parameter = Some(chosen);
             self.model.hooks.push(hook);

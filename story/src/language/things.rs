@@ -179,6 +179,11 @@ impl<'a> Compiler<'a> {
     /// Draws out what the thing's traits imply, and checks that it all makes sense.
     fn settle(&mut self, thing: Thing) -> Checked<()> {
         let name = self.things[&thing].name;
+        let says = |word| self.things[&thing].line.children.iter().any(|it| it.word(0) == word);
+        let (says_from, is_introduced) = (says("from"), says("initially"));
+        if is_introduced {
+            self.give(thing, "introduced");
+        }
         if self.has(thing, "door") || self.has(thing, "lockable") {
             self.give(thing, "openable");
         }
@@ -189,7 +194,6 @@ impl<'a> Compiler<'a> {
         {
             return name.span.fail(format!("`{}` cannot start both open and locked", name.text));
         }
-        let says_from = self.things[&thing].line.children.iter().any(|it| it.word(0) == "from");
         if self.has(thing, "door") && !says_from && self.books.doors.iter().all(|it| it.0 != thing)
         {
             return Err(name

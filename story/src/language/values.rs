@@ -3,7 +3,6 @@
 use super::Compiler;
 use super::names::{Kind, Range, Symbol};
 use super::reader::{Name, Reader};
-use super::rules::Part;
 use super::source::{Checked, Span};
 use super::things::as_property;
 use crate::model::{Amount, Arithmetic, Number, Operand, Step, Test, Thing, Value, Variable};
@@ -141,18 +140,9 @@ impl<'a> Compiler<'a> {
         variable
     }
 
-    /// One rule cannot run within another of its part, since that would be a circle of calls. So
-    /// they can all work in the same few variables.
+    /// A variable that lasts only while its rule runs.
     pub fn temporary(&mut self) -> Variable {
-        if self.context.part == Part::Routine {
-            return self.model.add_variable(Thing::NOTHING, false);
-        }
-        let shared = self.temporaries.entry(self.context.part).or_default();
-        if shared.len() == self.context.temporaries {
-            shared.push(self.model.add_variable(Thing::NOTHING, false));
-        }
-        self.context.temporaries += 1;
-        shared[self.context.temporaries - 1]
+        self.model.add_variable(Thing::NOTHING, false)
     }
 
     /// A figure within the range, or another number. Also gives what it can be.
