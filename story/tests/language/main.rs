@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod limits;
+mod manual;
 mod mistakes;
 mod random;
 mod rules;
