@@ -16,11 +16,14 @@ pub struct Screen {
 }
 
 pub trait Device {
-    /// Chooses the row that `put`, `take` and `clear_row` work on. The top one is 0.
+    /// Chooses the row to draw on. The top one is 0.
     fn select_row(&mut self, row: u8);
 
     /// Draws a printable ASCII character, the cursor or the border.
     fn put(&mut self, character: u8, column: u8);
+
+    /// Puts the character in each cell from this column on, if there are any.
+    fn fill(&mut self, character: u8, column: u8);
 
     /// Blanks a cell, and tells what `put` had drawn there.
     fn take(&mut self, column: u8) -> u8;

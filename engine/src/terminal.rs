@@ -82,8 +82,9 @@ impl<D: Device> Terminal<D> {
     }
 
     fn put(&mut self, character: u8) {
-        self.device.put(character, self.column);
+        let column = self.column;
         self.column += 1;
+        self.device.put(character, column);
     }
 
     fn put_all(&mut self, text: &[u8]) {
@@ -108,18 +109,14 @@ impl<D: Device> Terminal<D> {
             self.column -= 1;
         }
         if self.in_status {
-            return self.finish_border();
+            self.device.fill(self.screen.border, self.column);
+            self.column = self.screen.columns;
+            return;
         }
         self.next_row();
         while length != 0 {
             length -= 1;
             self.put(self.word[usize::from(length)]);
-        }
-    }
-
-    fn finish_border(&mut self) {
-        while self.column < self.screen.columns {
-            self.put(self.screen.border);
         }
     }
 
@@ -244,7 +241,7 @@ impl<D: Device> Console for Terminal<D> {
 
     fn end_panel(&mut self) {
         self.in_status = false;
-        self.finish_border();
+        self.device.fill(self.screen.border, self.column);
         self.row += 1;
         let former_top = self.top;
         self.top = self.row;

@@ -57,20 +57,25 @@ impl<C: Console> Game<'_, C> {
 
     fn find_text(&self, text: u16) -> Cursor {
         let mut at = self.story.text_index[usize::from(text / TEXTS_PER_INDEX)];
-        let mut to_skip = (text % TEXTS_PER_INDEX) as u8;
-        while to_skip != 0 {
-            let code = self.story.byte(at);
-            at = at.ahead(1);
-            if self.ends_text(code) {
-                to_skip -= 1;
-            }
+        for _ in 0..(text % TEXTS_PER_INDEX) as u8 {
+            at = self.skip_text(at);
         }
         at
     }
 
-    /// The final pairs wrap round to meet `END`.
+    fn skip_text(&self, mut at: Cursor) -> Cursor {
+        loop {
+            let code = self.story.byte(at);
+            at = at.ahead(1);
+            if self.ends_text(code) {
+                return at;
+            }
+        }
+    }
+
+    /// `END` wraps round to join the final pairs.
     fn ends_text(&self, code: u8) -> bool {
-        code.wrapping_add(self.story.final_pairs) <= self.story.final_pairs
+        code.wrapping_sub(1) >= u8::MAX - self.story.final_pairs
     }
 
     fn expand(&mut self, mut code: u8) {
@@ -104,14 +109,12 @@ impl<C: Console> Game<'_, C> {
         }
         // The digits come out last first, so they wait where text codes do.
         let mut digits: u8 = 0;
-        loop {
+        while number >= 10 {
             self.pending_codes[usize::from(digits)] = (number % 10) as u8;
             digits += 1;
             number /= 10;
-            if number == 0 {
-                break;
-            }
         }
+        self.console.print(number as u8 + b'0');
         while digits != 0 {
             digits -= 1;
             self.console.print(self.pending_codes[usize::from(digits)] + b'0');

@@ -13,3 +13,4 @@ mod stage;
 mod stories;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod wrapping;

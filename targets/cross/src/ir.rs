@@ -4,6 +4,8 @@
 //! structured. No function calls itself, even indirectly, so locals can have fixed addresses.
 //! Expressions are evaluated left to right, and only statements jump or assign to locals.
 
+use crate::optimise::walk;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Program {
     pub functions: Vec<Function>,
@@ -152,6 +154,11 @@ pub enum Comparison {
 }
 
 impl Function {
+    pub fn has_loop(&self) -> bool {
+        let is_loop = |statement: &Statement| matches!(statement, Statement::Loop(..));
+        self.body.as_ref().is_some_and(|body| walk::count(body, is_loop) > 0)
+    }
+
     /// The name without the number that tells copies of one source function apart.
     pub fn source_name(&self) -> &str {
         self.name.split_once('.').map_or(&self.name, |(name, _)| name)

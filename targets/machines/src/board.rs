@@ -16,6 +16,8 @@ pub struct Board {
     pub overlay_floor: u16,
     /// What compiled code reaches cheaply: the 6502's zero page, or the Z80's page around IX.
     pub near: Range<u16>,
+    /// How many `rst` instructions go by way of the start of the near RAM.
+    pub restart_vectors: usize,
     /// Other RAM that is free once the ROM has finished loading.
     pub low: Range<u16>,
     /// The address after the stack, where the processor leaves no choice.
@@ -36,6 +38,7 @@ static TRS80: Board = Board {
     origin: 0x4300,
     overlay_floor: 0x4100,
     near: 0x4000..0x4100,
+    restart_vectors: 7,
     low: 0..0,
     stack_end: None,
     start_up: include_str!("trs80/start.asm"),
@@ -53,6 +56,7 @@ static APPLE2: Board = Board {
     overlay_floor: 0x0800,
     // Reset changes the Monitor's part of the page, and the game is to survive that.
     near: 0x50..0x100,
+    restart_vectors: 0,
     low: 0x0200..0x03f0,
     stack_end: Some(0x0200),
     start_up: include_str!("apple2/start.asm"),

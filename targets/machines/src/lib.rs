@@ -10,6 +10,7 @@ mod link;
 mod memory;
 mod pages;
 mod profile;
+mod restarts;
 mod target;
 #[cfg(test)]
 mod tests;

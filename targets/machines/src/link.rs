@@ -7,6 +7,7 @@ use crate::board::Board;
 use crate::drivers::Drivers;
 use crate::memory::{Memory, Place, Slot};
 use crate::pages::{self, Table};
+use crate::restarts;
 use crate::{Footprint, Image, Item, Part, Target};
 use anyhow::{Context, Result, ensure};
 use rushlight_cross::asm::{self, Assembled};
@@ -50,6 +51,8 @@ struct Settings {
     near_used: u16,
     low_zeroed: u16,
     writes_tape: bool,
+    /// Where each `rst` goes.
+    vectors: Vec<String>,
     /// The address after the highest byte in use.
     end: usize,
 }
@@ -70,7 +73,9 @@ impl Linker {
     pub fn lay_out(self, payload: Payload, object: &Object) -> Result<Layout> {
         let board = self.board;
         let drivers = Drivers::called_by(&object.pieces, board.drivers);
-        let memory = Memory::arrange(board, self.story_origin, self.slots(object, &drivers)?)?;
+        let mut slots = self.slots(object, &drivers)?;
+        let (object, vectors) = &restarts::shorten_calls(object, board, &mut slots);
+        let memory = Memory::arrange(board, self.story_origin, slots)?;
         let mut pieces: Vec<(&Piece, Part)> = Vec::new();
         pieces.extend(object.pieces.iter().map(|piece| (piece, part_of(piece))));
         pieces.extend(drivers.linked.iter().map(|piece| (piece, Part::Drivers)));
@@ -124,6 +129,7 @@ impl Linker {
                 near_used: memory.near_used,
                 low_zeroed: memory.low_zeroed,
                 writes_tape: drivers.uses("write_tape"),
+                vectors: vectors.clone(),
                 end,
             },
         })
@@ -195,8 +201,9 @@ impl Linker {
             ("writes_tape", settings.writes_tape.into()),
         ];
         let values = values.map(|(name, value): (_, usize)| format!("link.{name} = {value}\n"));
+        let vectors = restarts::definitions(board, &settings.vectors);
         format!(
-            "{}link.main = {ENTRY}\nlink.summed = link.end - link.entry\norg {}\n{}link.story:\n",
+            "{vectors}{}link.main = {ENTRY}\nlink.summed = link.end - link.entry\norg {}\n{}link.story:\n",
             values.concat(),
             board.origin,
             board.start_up

@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 const HOT_FUNCTIONS: &str = include_str!("hot-functions.txt");
 
 /// From this heat up, time is worth some bytes.
-const HOTTEST: u32 = 100;
+const HOTTEST: u32 = 250;
+/// The same for a function with a loop, of which only a part is hot.
+const HOTTEST_WITH_LOOP: u32 = 60;
 
 fn heats() -> impl Iterator<Item = (u32, &'static str)> {
     HOT_FUNCTIONS.lines().filter_map(|line| {
@@ -25,8 +27,9 @@ pub fn hot_functions() -> Vec<&'static str> {
 
 pub fn mark_hottest(program: &mut Program) {
     for function in program.functions.iter_mut().filter(|function| function.is_hot) {
+        let least = if function.has_loop() { HOTTEST_WITH_LOOP } else { HOTTEST };
         function.is_hottest =
-            heats().any(|(heat, name)| heat >= HOTTEST && name == function.source_name());
+            heats().any(|(heat, name)| heat >= least && name == function.source_name());
     }
 }
 

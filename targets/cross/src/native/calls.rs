@@ -2,6 +2,8 @@
 
 use super::code::*;
 use super::jumps;
+use super::target::Selector;
+use super::z80::Z80;
 use super::{Convention, Target};
 use crate::Cpu;
 use std::collections::BTreeSet;
@@ -32,19 +34,12 @@ pub fn call_loop_body(lines: &mut Vec<Line>, own: &Convention, cpu: Cpu, labels:
         return;
     };
     let (before, body) = (reached(lines, 0, start), reached(lines, start + 1, start));
-    // To leave the function, the body drops its own return address into the accumulator.
-    let can_leave = own.results == 0 && own.changes & Register::A.bit() != 0;
+    let Some(leave) = leave_from_body(own, cpu) else { return };
     let needs_label =
         |&at: &usize| !matches!(lines[at], Line::Jump(..)) && lines[at].targets().contains(&top);
-    if jumps_to(top) < MANY_JUMPS
-        || !can_leave
-        || !before.is_disjoint(&body)
-        || body.iter().any(needs_label)
-    {
+    if jumps_to(top) < MANY_JUMPS || !before.is_disjoint(&body) || body.iter().any(needs_label) {
         return;
     }
-    let pop = Line::Do(Operation::Pop.on(ACCUMULATOR), Pace::Cold);
-    let leave = [vec![pop; if cpu == Cpu::Z80 { 1 } else { 2 }], vec![Line::Return(None)]].concat();
     let inner = labels.fresh();
     let rewrite = |(at, line): (usize, Line)| match line {
         _ if at == start => {
@@ -58,6 +53,33 @@ pub fn call_loop_body(lines: &mut Vec<Line>, own: &Convention, cpu: Cpu, labels:
         _ => vec![line],
     };
     *lines = std::mem::take(lines).into_iter().enumerate().flat_map(rewrite).collect();
+}
+
+/// Drops the body's own return address and returns, keeping the function's results.
+fn leave_from_body(own: &Convention, cpu: Cpu) -> Option<Vec<Line>> {
+    let is_spare = |operand: &Operand| operand.registers() & (own.results | !own.changes) == 0;
+    let (pop, y) = (Operation::Pop.on(ACCUMULATOR), Operand::Register(Register::Y));
+    let instructions = match cpu {
+        Cpu::Z80 => {
+            let pairs = Z80.pushable().iter().filter(|&&it| it != ACCUMULATOR);
+            vec![Operation::Pop.on(pairs.copied().find(is_spare)?)]
+        }
+        Cpu::Mos6502 if own.tests_result || own.results == Register::A.bit() => {
+            let y = Some(y).filter(is_spare)?;
+            vec![
+                Operation::Move.with(y, ACCUMULATOR),
+                pop,
+                pop,
+                Operation::Move.with(ACCUMULATOR, y),
+            ]
+        }
+        Cpu::Mos6502 if is_spare(&ACCUMULATOR) && own.results & Register::Zero.bit() == 0 => {
+            vec![pop, pop]
+        }
+        Cpu::Mos6502 => return None,
+    };
+    let lines = instructions.into_iter().map(|it| Line::Do(it, Pace::Cold));
+    Some(lines.chain([Line::Return(None)]).collect())
 }
 
 /// The lines that can run after `from` without passing `barrier`.

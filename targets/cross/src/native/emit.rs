@@ -64,6 +64,8 @@ pub struct Emitter<'a> {
     /// The registers of locals that this step reads.
     inputs: Registers,
     pub pace: Pace,
+    /// How much time counts, if this is hot code.
+    weight: u32,
 }
 
 impl Context<'_> {
@@ -83,6 +85,7 @@ impl Context<'_> {
             surviving: 0,
             inputs: 0,
             pace: block.pace,
+            weight: block.depth.clamp(1, 3),
         };
         for (step, point) in block.steps.iter().zip(points) {
             emitter.guarded(point, EVERY_REGISTER, |emitter| emitter.step(step))?;
@@ -200,9 +203,10 @@ impl Emitter<'_> {
         let time = match (&line, self.pace) {
             (_, Pace::Cold) => 0,
             (Line::Do(instruction, _), _) if instruction.is_pure() => size,
+            (Line::Call(_, Label::Helper(_)), _) => size + 8,
             _ => size + 2,
         };
-        self.state.cost += size * BYTE_COST + time * BYTE_COST / 2;
+        self.state.cost += size * BYTE_COST + time * self.weight * BYTE_COST / 2;
         self.lines.push(line);
     }
 

@@ -94,6 +94,8 @@ pub struct Block {
     /// Its position in the source.
     pub rank: usize,
     pub pace: Pace,
+    /// How many loops it is in.
+    pub depth: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

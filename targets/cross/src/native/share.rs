@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 const CALL_BYTES: i32 = 3;
 /// Hot code is not slowed by a jump for the sake of a shorter ending than this.
-const LEAST_HOT_ENDING: i32 = 6;
+const LEAST_HOT_ENDING: i32 = 8;
 /// A jump back this far is likely to be a short one.
 const NEARBY_LINES: usize = 48;
 

@@ -78,6 +78,7 @@ pub struct Target {
 pub const WORK: Address = Address { symbol: Symbol::Work, offset: 0 };
 /// How much IX reaches, less some room for the drivers' variables.
 const INDEX_REACH: u16 = 224;
+const LARGEST_SCALAR: u16 = 4;
 /// A longer table would leave the linker too little choice.
 const LONGEST_UNSPLIT_TABLE: usize = 224;
 /// No less than either processor's `wide_switch` takes, apart from the table.
@@ -97,7 +98,8 @@ impl Target {
             Cpu::Mos6502 => (&Mos6502, environment.zero_page.saturating_sub(2)),
         };
         // All that an array gains by being near IX is that it lies in one page.
-        let gains = |id, size| cpu == Cpu::Mos6502 || size <= 4 || survey.is_hottest(id);
+        let gains =
+            |id, size| cpu == Cpu::Mos6502 || size <= LARGEST_SCALAR || survey.is_hottest(id);
         let mut room = room.checked_sub(frames).context("the program has too many locals")?;
         let must_be_near = |id| outside.near.contains(&StaticId(id));
         let mut variables: Vec<_> = (program.statics.iter().enumerate())
@@ -108,7 +110,8 @@ impl Target {
             .filter(|&(id, _)| survey.mentions(id) > 0 || must_be_near(id))
             .collect();
         variables.sort_by_key(|&(id, size)| {
-            (!must_be_near(id)).then(|| usize::from(size) * 256 / survey.mentions(id))
+            let is_extra = cpu == Cpu::Z80 && size > LARGEST_SCALAR;
+            (!must_be_near(id)).then(|| (is_extra, usize::from(size) * 256 / survey.mentions(id)))
         });
         let mut near = vec![None; program.statics.len()];
         for (id, size) in variables {

@@ -9,7 +9,7 @@ const CALL: usize = 3;
 /// A function that costs more is inlined only into its one caller.
 const SMALL: usize = 24;
 /// What one of the hottest functions may grow by, to be rid of its calls of another.
-const SPEED_ALLOWANCE: isize = 20;
+const SPEED_ALLOWANCE: isize = 40;
 
 /// A guess at the bytes of code for one node, between the two CPUs' figures.
 fn node_cost(node: &Expression) -> usize {
@@ -85,12 +85,16 @@ pub fn run(program: &mut Program) {
         let everywhere = is_single
             || sites.iter().map(|site| growth(&callee, site)).sum::<isize>()
                 <= cost(body) as isize + 1;
-        let has_loop = walk::has_loop(body);
+        let has_loop = callee.has_loop();
         let is_slight = cost(body) <= SMALL && !has_loop;
         for (caller, is_stale) in program.functions.iter_mut().zip(&mut is_stale) {
-            // A loop is compiled at the pace of the function that it is in.
-            let keeps_pace =
-                caller.is_hottest == callee.is_hottest || caller.is_hottest && !has_loop;
+            // A loop goes at the pace of the function that it is in, and a hot one wants all the
+            // registers to itself.
+            let keeps_pace = if has_loop {
+                !caller.is_hottest && !callee.is_hottest
+            } else {
+                caller.is_hottest || !callee.is_hottest
+            };
             let may_mix = is_slight || caller.is_hot == callee.is_hot && keeps_pace;
             let is_for_speed = is_slight
                 && callee.is_hottest

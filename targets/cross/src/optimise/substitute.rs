@@ -9,6 +9,12 @@ use std::slice::from_ref;
 
 pub fn run(code: &mut Code, summary: &Summary) {
     drop_unused(code);
+    walk::rewrite(code.body, &mut |statement, out| match statement {
+        Statement::Call(callee, arguments) if summary.functions[callee.0].writes.is_empty() => {
+            arguments.into_iter().for_each(|argument| discard(argument, out));
+        }
+        _ => out.push(statement),
+    });
     let usage = Usage::of(code.body, code.locals.len());
     let is_single = |local: LocalId| {
         local.0 >= code.parameters && usage.writes[local.0] == 1 && usage.reads[local.0] == 1
@@ -90,9 +96,10 @@ impl Journey<'_> {
         let holds_use = |list: &[Statement]| walk::reads(list, self.local) > 0;
         match statement {
             Statement::Set(local, _) => unless(self.value.reads_local(*local)),
-            // A byte is easier to keep than the pointer to it.
+            // A byte is easier to keep than the word that it comes from.
             Statement::Store(..) => {
-                unless(matches!(self.value, Expression::Load(Width::Byte, at) if at.base.is_none()))
+                let is_word = |part: &Expression| matches!(part, Expression::Local(Width::Word, _));
+                unless(self.value.width() == Width::Byte && self.value.holds(&is_word))
             }
             Statement::Break(_) | Statement::Continue(_) | Statement::Return(_) => {
                 unless(!self.is_optional)

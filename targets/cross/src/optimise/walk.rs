@@ -286,7 +286,3 @@ pub fn simplify(body: &mut [Statement]) {
     expressions_mut(body, &mut super::algebra::simplify_node);
     addresses_mut(body, &mut |address| *address = super::algebra::address(address.clone()));
 }
-
-pub fn has_loop(body: &[Statement]) -> bool {
-    count(body, |statement| matches!(statement, Statement::Loop(..))) > 0
-}

@@ -35,6 +35,14 @@ put:    eor #$80
         sta (driver_row),y
         rts
 
+fill:   eor #$80
+.cell:  cpy #COLUMNS
+        bcs .done
+        sta (driver_row),y
+        iny
+        bne .cell
+.done:  rts
+
 take:   tay
         lda (driver_row),y
         tax

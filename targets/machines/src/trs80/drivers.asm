@@ -32,6 +32,16 @@ put:    ld hl,SCREEN            ; select_row changes this operand
         ld (hl),a
         ret
 
+fill:   bit 6,e
+        ret nz
+        call put                ; leaves the address in HL
+.cell:  ld (hl),a
+        inc l
+        inc e
+        bit 6,e
+        jr z,.cell
+        ret
+
 take:   ld hl,(put + 1)
         or l
         ld l,a

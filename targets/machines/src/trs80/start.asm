@@ -39,7 +39,7 @@ link.entry:
         endif
         ld a,($0125)            ; this ROM byte tells the models apart
         sub $49
-        jr nz,.zero
+        jr nz,.fill
         out ($e4),a             ; a Model III: no interrupts from the disk
         ld a,15
         if link.writes_tape
@@ -47,12 +47,28 @@ link.entry:
         else
         ds 3
         endif
-.zero:  ld hl,link.near
-        ld b,<link.near_used
-.next:  ld (hl),0
-        inc hl
-        djnz .next
+.fill:  ld hl,.vectors
+        ld de,link.near
+        ld c,link.vectors_size  ; the sum has left B at zero
+        if link.vectors_size
+        ldir
+        else
+        ds 2
+        endif
+        xor a
+        ld b,link.near_used - link.vectors_size & $ff
+.zero:  ld (de),a
+        inc e
+        djnz .zero
         jp link.main
+.vectors:
+        jp link.vector0
+        jp link.vector1
+        jp link.vector2
+        jp link.vector3
+        jp link.vector4
+        jp link.vector5
+        jp link.vector6
 .refuse:
         ld hl,$3c00
 .cell:  ld (hl),' '

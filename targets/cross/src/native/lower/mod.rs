@@ -9,7 +9,6 @@ use super::graph::*;
 use super::survey::{Survey, has_call};
 use crate::Cpu;
 use crate::ir::{self, Comparison, Expression, FunctionId, Operator, Program, Statement, Width};
-use crate::optimise::walk;
 use std::collections::BTreeMap;
 
 pub fn lower(program: &Program, survey: &Survey, target: &Target, id: FunctionId) -> Graph {
@@ -28,8 +27,9 @@ pub fn lower(program: &Program, survey: &Survey, target: &Target, id: FunctionId
         answers_in_flags: survey.answers_in_flags(id),
         current: 0,
         // If there are loops, it is they that take the time.
-        pace: if walk::has_loop(body) { Pace::Cold } else { loop_pace },
+        pace: if function.has_loop() { Pace::Cold } else { loop_pace },
         loop_pace,
+        depth: 0,
         labels: BTreeMap::new(),
     };
     lowering.block();
@@ -51,6 +51,7 @@ struct Lowering<'a> {
     current: BlockId,
     pace: Pace,
     loop_pace: Pace,
+    depth: u32,
     /// Where `Continue` and `Break` go.
     labels: BTreeMap<ir::Label, [BlockId; 2]>,
 }
@@ -58,7 +59,13 @@ struct Lowering<'a> {
 impl Lowering<'_> {
     fn block(&mut self) -> BlockId {
         let exit = Exit::Return(None);
-        self.graph.blocks.push(Block { steps: Vec::new(), exit, rank: 0, pace: self.pace });
+        self.graph.blocks.push(Block {
+            steps: Vec::new(),
+            exit,
+            rank: 0,
+            pace: self.pace,
+            depth: 0,
+        });
         self.graph.blocks.len() - 1
     }
 
@@ -71,6 +78,7 @@ impl Lowering<'_> {
     fn resume(&mut self, next: BlockId) {
         self.graph.blocks[next].rank = self.graph.blocks[self.current].rank + 1;
         self.graph.blocks[next].pace = self.pace;
+        self.graph.blocks[next].depth = self.depth;
         self.current = next;
     }
 
@@ -120,8 +128,10 @@ impl Lowering<'_> {
                 let [start, end] = [self.block(), self.block()];
                 self.labels.insert(*label, [start, end]);
                 let outer = std::mem::replace(&mut self.pace, self.loop_pace);
+                self.depth += 1;
                 self.finish(Exit::Jump(start), start);
                 self.statements(body);
+                self.depth -= 1;
                 self.pace = outer;
                 self.finish(Exit::Jump(start), end);
             }
@@ -228,6 +238,8 @@ impl Lowering<'_> {
         }
         let limit = right.as_parts().and_then(parts_number);
         let has_word_register = self.target.cpu == Cpu::Z80;
+        // The low bytes usually settle it.
+        let goes_by_halves = !has_word_register || self.pace == Pace::Hot;
         match (comparison, limit) {
             (NotEqual, _) => self.compare_words(Equal, left, right, [to[1], to[0]]),
             (Greater | LessOrEqual, Some(limit)) if limit < u16::MAX => {
@@ -244,7 +256,7 @@ impl Lowering<'_> {
                 let high = Byte::Part(self.parts(left)[1]);
                 self.compare_bytes(comparison, high, Byte::number((limit / 256) as u8), to);
             }
-            (Equal, _) if !has_word_register => {
+            (Equal, _) if goes_by_halves => {
                 let [left, right] = [left, right].map(|word| self.parts(word).map(Byte::Part));
                 let ([left_low, left_high], [right_low, right_high]) = (left, right);
                 let second = self.block();
