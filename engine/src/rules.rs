@@ -238,7 +238,8 @@ impl<C: Console> Game<'_, C> {
 
     fn require(&mut self, holds: bool) {
         let negated = self.rules.op >= self.story.first_negated;
-        if holds == negated {
+        let passes = if negated { !holds } else { holds };
+        if !passes {
             self.rules.next = self.rules.on_failure;
             self.rules.failed = true;
         }
