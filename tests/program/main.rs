@@ -1,5 +1,6 @@
 //! The whole program, from the command line to the emulated screen.
 
+mod check;
 mod errors;
 mod fixtures;
 mod images;
