@@ -11,6 +11,9 @@ use crate::game::Game;
 use crate::options::{Hardware, Rules, smallest};
 use crate::report;
 
+/// How many are named when a game does not fit.
+const LARGEST_TEXTS: usize = 3;
+
 #[derive(Args)]
 pub struct Arguments {
     /// A game file, or the name of a bundled game
@@ -34,7 +37,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
     );
     tested.unprinted.iter().for_each(report::diagnostic);
     let footprint = game.measure(arguments.hardware.or(smallest(Machine::Trs80)))?;
-    game.blame(footprint.ensure_fits())?;
+    if let Err(error) = game.blame(footprint.ensure_fits()) {
+        for text in footprint.texts.iter().take(LARGEST_TEXTS) {
+            report::note(format!("a text of {} bytes starts: {:.50}", text.size, text.name));
+        }
+        return Err(error);
+    }
 
     let mut verdict = format!("{}: no mistakes", report::plain(game.name()));
     if !tested.outcomes.is_empty() {

@@ -26,6 +26,8 @@ fn a_story_must_fit_the_machine_that_is_named() {
     let mut random = fastrand::Rng::with_seed(1);
     let noise = String::from_iter((0..12_000).map(|_| random.alphanumeric()));
     let folder = Folder::with("my.story", format!("{STORY}  \"{noise}\""));
-    folder.refuse("check my.story", 1, "16K");
+    let outcome = folder.run("check my.story");
+    assert_eq!(outcome.status, Some(1));
+    assert!(outcome.errors.contains("too big for a 16K") && outcome.errors.contains(&noise[..50]));
     folder.succeed("check my.story --ram 32");
 }
