@@ -4,6 +4,8 @@
 //! write, unless it is a blank, makes its row pending. The pending row is read out just before the
 //! next move or write to another row.
 
+use std::ops::Range;
+
 use crate::screen::{Place, text};
 use crate::{Cell, Model};
 
@@ -17,8 +19,12 @@ pub struct Scribe {
     last_read: Option<Place>,
     pending_row: Option<usize>,
     previous_row: Option<usize>,
-    /// Scrolling the bottom row up without this makes a blank line.
-    bottom_row_used: bool,
+    /// The first of the rows that the latest scroll left free.
+    first_free_row: usize,
+    /// The first of them that has not been read out. One that is passed over is a blank line.
+    next_free_row: usize,
+    /// The program has scrolled, and has yet to come to the first free row.
+    is_scrolling: bool,
     /// A command is being typed, so a row that ends has only wrapped.
     pub typing: bool,
     wrapped: String,
@@ -32,7 +38,9 @@ impl Scribe {
             last_read: None,
             pending_row: None,
             previous_row: None,
-            bottom_row_used: false,
+            first_free_row: model.rows() - 1,
+            next_free_row: model.rows() - 1,
+            is_scrolling: false,
             typing: false,
             wrapped: String::new(),
         }
@@ -49,16 +57,27 @@ impl Scribe {
             self.read_out(memory);
         }
         if moved_from == Some(Place { row: self.bottom_row(), column: 0 }) {
-            if !std::mem::take(&mut self.bottom_row_used) {
-                self.lines.push(String::new());
+            self.pass_over(self.next_free_row..self.model.rows());
+            (self.first_free_row, self.next_free_row) = (place.row + 1, place.row + 1);
+            self.is_scrolling = true;
+        } else if moved_from.is_none() {
+            self.is_scrolling &= place.row != self.first_free_row;
+            if !self.is_scrolling && place.row > self.next_free_row {
+                self.pass_over(self.next_free_row..place.row);
+                self.next_free_row = place.row;
             }
-        } else if moved_from.is_none() && self.model.cell(code) != Cell::Character(' ') {
-            self.pending_row = Some(place.row);
+            if self.model.cell(code) != Cell::Character(' ') {
+                self.pending_row = Some(place.row);
+            }
         }
     }
 
     fn bottom_row(&self) -> usize {
         self.model.rows() - 1
+    }
+
+    fn pass_over(&mut self, rows: Range<usize>) {
+        self.lines.extend(rows.map(|_| String::new()));
     }
 
     fn read_out(&mut self, memory: &[u8]) {
@@ -69,11 +88,10 @@ impl Scribe {
         if !is_border && line.trim().is_empty() {
             return;
         }
-        if row == self.bottom_row() {
-            self.bottom_row_used = true;
+        if row >= self.first_free_row {
+            self.next_free_row = self.next_free_row.max(row + 1);
         } else if let Some(previous) = self.previous_row {
-            // Rows of the panel that were passed over.
-            self.lines.extend((previous + 1..row).map(|_| String::new()));
+            self.pass_over(previous + 1..row);
         }
         self.previous_row = Some(row);
         if self.typing {

@@ -30,7 +30,7 @@ pub trait Device {
 
     fn clear_row(&mut self);
 
-    /// Moves each row below `top` up by one. Any row may be selected afterwards.
+    /// Moves the rows up by two, over `top` and the one below it. Any row may be selected afterwards.
     fn scroll(&mut self, top: u8);
 
     /// Waits for a key: `ENTER`, `RUB_OUT`, printable ASCII, or some other code below a space.

@@ -6,8 +6,10 @@
 //! =====================
 //! > GET LAMP               `top`: text scrolls away here
 //! OK.
-//! > _                      the bottom row, where all text is written
+//! > _                      `text_row`: one of the bottom two, where all text is written
 //! ```
+//!
+//! Scrolling is the slowest thing that these machines do, so it goes two rows at a time.
 
 use core::num::NonZeroU8;
 
@@ -16,8 +18,8 @@ use crate::device::{Device, ENTER, RUB_OUT, Screen};
 
 /// No more than this of a word moves down to the next row.
 const WORD_LIMIT: u8 = 20;
-/// The panel always leaves these rows, which hold the longest line that can be typed.
-const SCROLLING_ROWS: u8 = 3;
+/// The panel always leaves these rows, which hold the longest line that can be typed and a spare one.
+const SCROLLING_ROWS: u8 = 4;
 /// As `first_unread`, keeps `<MORE>` away while the player types.
 const ALL_READ: u8 = 255;
 
@@ -30,6 +32,7 @@ pub struct Terminal<D> {
     /// One more than the screen has, once a space has followed a full row.
     column: u8,
     top: u8,
+    text_row: u8,
     in_status: bool,
     /// Nothing from this row down may leave the screen before a key is pressed.
     first_unread: u8,
@@ -51,6 +54,7 @@ impl<D: Device> Terminal<D> {
             row: 0,
             column: 0,
             top: 0,
+            text_row: 0,
             in_status: false,
             first_unread: 0,
         }
@@ -61,23 +65,28 @@ impl<D: Device> Terminal<D> {
     }
 
     pub(crate) fn clear(&mut self) {
+        self.text_row = self.bottom();
         self.first_unread = self.bottom();
-        self.clear_down_to(self.bottom());
+        self.clear_down_to(self.screen.rows);
     }
 
-    /// Blanks the rows from the present one to just before `end`, and goes to the bottom row.
+    /// Blanks the rows from the present one to just before `end`, and goes to the text row.
     fn clear_down_to(&mut self, end: u8) {
         while self.row < end {
             self.begin_row(self.row);
             self.row += 1;
         }
-        self.row = self.bottom();
-        self.begin_row(self.row);
+        self.row = self.text_row;
+        self.go_to_row(self.row);
     }
 
     fn begin_row(&mut self, row: u8) {
-        self.device.select_row(row);
+        self.go_to_row(row);
         self.device.clear_row();
+    }
+
+    fn go_to_row(&mut self, row: u8) {
+        self.device.select_row(row);
         self.column = 0;
     }
 
@@ -129,11 +138,17 @@ impl<D: Device> Terminal<D> {
     fn next_row(&mut self) {
         if self.row == self.bottom() {
             self.device.scroll(self.top);
-            self.first_unread -= 1;
-            self.take_row(self.top);
-            return;
+            self.first_unread -= 2;
+            self.begin_row(self.row);
+            self.row -= 1;
+            self.text_row = self.row;
+            return self.begin_row(self.row);
         }
         self.row += 1;
+        if self.row > self.text_row {
+            self.text_row = self.row;
+            return self.take_row(self.top + 1);
+        }
         if self.row == self.screen.rows - SCROLLING_ROWS {
             // A crowded room is shown a page at a time, below its first line.
             self.top = self.row;
@@ -143,7 +158,7 @@ impl<D: Device> Terminal<D> {
         self.take_row(self.row);
     }
 
-    /// Begins the present row, once the player has read the row that is next to be lost.
+    /// Begins the present row, once the player has read the rows that are next to be lost, down to `doomed`.
     fn take_row(&mut self, doomed: u8) {
         if doomed >= self.first_unread {
             self.more();
@@ -152,15 +167,15 @@ impl<D: Device> Terminal<D> {
     }
 
     fn more(&mut self) {
-        self.begin_row(self.bottom());
+        self.begin_row(self.text_row);
         self.wait_at_more();
     }
 
     fn wait_at_more(&mut self) {
         self.put_all(b"<MORE>");
         self.device.key();
-        self.first_unread = self.bottom();
-        self.begin_row(self.bottom());
+        self.first_unread = self.text_row;
+        self.begin_row(self.text_row);
     }
 
     fn wait_for_tape(&mut self) {
@@ -205,10 +220,10 @@ impl<D: Device> Terminal<D> {
         }
         line[usize::from(length)] = 0;
         if may_wrap {
-            self.row = self.bottom();
+            self.row = self.text_row;
         }
         self.next_row();
-        self.first_unread = self.bottom();
+        self.first_unread = self.text_row;
     }
 }
 
@@ -245,7 +260,7 @@ impl<D: Device> Console for Terminal<D> {
         self.row += 1;
         let former_top = self.top;
         self.top = self.row;
-        if self.top >= self.first_unread {
+        if self.top + 1 >= self.first_unread {
             self.more();
         }
         self.clear_down_to(former_top);

@@ -1,4 +1,7 @@
-//! The machines break rows between words, and as late as they can.
+//! The machines break rows between words, and as late as they can, and scroll them intact.
+
+use rushlight_emulator::{Machine, Model};
+use rushlight_media::Image;
 
 use crate::support::*;
 
@@ -8,10 +11,18 @@ fn words_of_every_length_meet_the_edge_and_wrap_whole() {
     let word = |_| (0..random.usize(1..=20)).map(|_| random.uppercase()).collect::<String>();
     let text = Vec::from_iter((0..200).map(word)).join(" ");
     let story = format!("title \"Edges\"\nroom hall \"Hall\"\n  \"{text}\"\n");
-    for (machine, columns) in [(TRS80, 64), (APPLE2, 40)] {
-        let found = Folder::with("edges.story", &story).transcript(machine, "edges.story", "");
-        let rows = textwrap::fill(&text, columns);
-        assert!(rows.lines().any(|row| row.len() == columns));
-        assert!(found.contains(&rows), "{machine}:\n{found}");
+    let folder = Folder::with("edges.story", story);
+    for (name, model) in [("trs80", Model::Trs80Model1), ("apple2", Model::Apple2Plus)] {
+        folder.succeed(&format!("export edges.story --machine {name} -o {name}.wav"));
+        let mut machine = Machine::new(model, 16, None).unwrap();
+        machine.load(&Image::read(&folder.read(format!("{name}.wav").as_str())).unwrap()).unwrap();
+        let transcript = machine.run_script("").unwrap().text;
+
+        let rows = textwrap::wrap(&text, model.columns());
+        assert!(rows.iter().any(|row| row.len() == model.columns()));
+        assert!(transcript.contains(&rows.join("\n")), "{name}:\n{transcript}");
+        let (screen, last_rows) =
+            (machine.screen().to_string(), &rows[rows.len() + 5 - model.rows()..]);
+        assert!(screen.contains(&last_rows.join("\n")), "{name}:\n{screen}");
     }
 }

@@ -33,7 +33,7 @@ fn lay_out(model: &Model, target: Target, dice: Dice, keeps_apart: bool) -> Resu
     let mut program = front::translate(&request(&packed, board.screen, &hot))?;
     program.keeps_apart = keeps_apart;
     if !keeps_apart {
-        mark_hottest(&mut program);
+        mark_hottest(&mut program, board.cpu);
     }
     optimise::optimise(&mut program);
     let object = native::generate(&program, board.cpu, board.environment())?;

@@ -1,6 +1,7 @@
 //! Where a game's time goes, and which of the engine's functions are hot.
 
 use crate::Image;
+use rushlight_cross::Cpu;
 use rushlight_cross::ir::Program;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -25,9 +26,14 @@ pub fn hot_functions() -> Vec<&'static str> {
     heats().map(|(_, name)| name).collect()
 }
 
-pub fn mark_hottest(program: &mut Program) {
+/// Only a loop gains enough on the 6502, which calls and indexes cheaply.
+pub fn mark_hottest(program: &mut Program, cpu: Cpu) {
     for function in program.functions.iter_mut().filter(|function| function.is_hot) {
-        let least = if function.has_loop() { HOTTEST_WITH_LOOP } else { HOTTEST };
+        let least = match cpu {
+            _ if function.has_loop() => HOTTEST_WITH_LOOP,
+            Cpu::Z80 => HOTTEST,
+            Cpu::Mos6502 => continue,
+        };
         function.is_hottest =
             heats().any(|(heat, name)| heat >= least && name == function.source_name());
     }

@@ -60,13 +60,14 @@ clear_row:
         bpl .cell
         rts
 
-scroll: jsr select_row
-.row:   cpx #BOTTOM_ROW
+scroll: cmp #BOTTOM_ROW - 1
         bcs .done
+        jsr select_row
         lda driver_row
         sta driver_word0
         lda driver_row + 1
         sta driver_word0 + 1
+        inx
         inx
         txa
         jsr select_row
@@ -78,7 +79,9 @@ scroll: jsr select_row
         sta (driver_word0),y
         dey
         bpl .cells
-        bmi .row
+        dex
+        txa
+        bne scroll
 .done:  rts
 
 ; Reset sits next to Return. While the game waits here, Reset comes back to .resume and

@@ -101,8 +101,8 @@ fn scrolling_moves_each_row_and_stops_at_the_top_that_it_is_given() {
         let mut emulator = boot(&small_image(machine), TAPE, model, 16);
         let letters: Vec<String> = ('A'..='Z').map(|letter| format!("{letter}\n")).collect();
         press(&mut emulator, &letters.concat());
-        let kept = &letters[letters.len() + 3 - model.rows()..];
-        assert_eq!(emulator.screen().to_string(), format!("\n\n{}\n", kept.concat()));
+        let kept = &letters[letters.len() + 2 - model.rows() / 2..];
+        assert_eq!(emulator.screen().to_string(), format!("\n\n\n{}\n\n", kept.join("\n")));
     }
 }
 

@@ -52,5 +52,5 @@ main:   lda #0
         jsr scroll
         lda #0
         sta column
-        lda #ROWS - 1
+        lda #ROWS - 2
         bne .clear

@@ -46,5 +46,5 @@ main:   xor a
         call scroll
         xor a
         ld (column),a
-        ld a,ROWS - 1
+        ld a,ROWS - 2
         jr .clear

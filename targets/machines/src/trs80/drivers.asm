@@ -7,7 +7,7 @@ ANY_KEY = KEYBOARD + $7f
 SHIFT_KEYS = KEYBOARD + $80
 SCREEN = $3c00
 COLUMNS = 64
-BOTTOM_ROW = SCREEN + 15 * COLUMNS
+LAST_TWO_ROWS = SCREEN + 14 * COLUMNS
 TAPE = $ff                      ; bits 0-1 output, bit 7 "a pulse came"; any write clears that
 TAPE_MOTOR = %100               ; in TAPE, on the Model I
 OPTIONS = $ec                   ; on the Model III; nothing answers here on a Model I
@@ -66,12 +66,12 @@ clear_row:
 
 scroll: call select_row         ; leaves the address in HL, and no carry
         ex de,hl
-        ld hl,BOTTOM_ROW
+        ld hl,LAST_TWO_ROWS
         sbc hl,de
         ret z
         ld b,h
         ld c,l
-        ld hl,COLUMNS
+        ld hl,2 * COLUMNS
         add hl,de
 .cells: ldi                     ; a fifth faster than LDIR
         ldi
