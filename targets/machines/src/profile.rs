@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 const HOT_FUNCTIONS: &str = include_str!("hot-functions.txt");
 
 /// From this heat up, time is worth some bytes.
-const HOTTEST: u32 = 250;
+const HOTTEST: u32 = 110;
 /// The same for a function with a loop, of which only a part is hot.
 const HOTTEST_WITH_LOOP: u32 = 60;
 
