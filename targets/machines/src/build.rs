@@ -4,40 +4,101 @@ use crate::link::{Layout, Linker, Payload};
 use crate::profile::{hot_functions, mark_hottest};
 use crate::{Footprint, Image, Item, Part, Target};
 use anyhow::Result;
+use rushlight_cross::ir::Program;
+use rushlight_cross::pcode::{self, Choice};
 use rushlight_cross::request::{Binding, Request};
-use rushlight_cross::{front, native, optimise};
+use rushlight_cross::{front, optimise};
 use rushlight_engine::Screen;
 use rushlight_story::{Dice, Model, Packed, Packing, pack};
 
+/// In how many steps the hot functions are given up.
+const STEPS: usize = 6;
+/// Giving them all up never makes this much room.
+const MOST_GAIN: isize = 2000;
+/// In a game that fits anyway, a smaller saving is not worth the time that p-code takes.
+const LEAST_GAIN: usize = 48;
+
 /// A game that does not fit is an error.
 pub fn build(model: &Model, target: Target, dice: Dice) -> Result<Image> {
-    lay_out(model, target, dice, false)?.link()
+    Job::new(model, target, dice)?.fastest_that_fits()?.link()
 }
 
 /// A larger and slower image, in which each function keeps its code to itself, for profiling.
 pub fn build_apart(model: &Model, target: Target, dice: Dice) -> Result<Image> {
-    lay_out(model, target, dice, true)?.link()
+    let job = Job::new(model, target, dice)?;
+    job.lay_out(&job.program(&hot_functions(), true)?, &Choice::new())?.link()
 }
 
 /// Works whether or not the game fits.
 pub fn measure(model: &Model, target: Target, dice: Dice) -> Result<Footprint> {
-    Ok(lay_out(model, target, dice, false)?.footprint)
+    Ok(Job::new(model, target, dice)?.fastest_that_fits()?.footprint)
 }
 
-fn lay_out(model: &Model, target: Target, dice: Dice, keeps_apart: bool) -> Result<Layout> {
-    let linker = Linker::new(target)?;
-    let board = linker.board;
-    let lower_case = target.machine.has_lower_case();
-    let packed = pack(model, Packing { origin: linker.story_origin, lower_case, dice })?;
-    let hot = hot_functions();
-    let mut program = front::translate(&request(&packed, board.screen, &hot))?;
-    program.keeps_apart = keeps_apart;
-    if !keeps_apart {
-        mark_hottest(&mut program, board.cpu);
+/// One game for one target, which may be compiled in several ways.
+struct Job {
+    linker: Linker,
+    packed: Packed,
+}
+
+impl Job {
+    fn new(model: &Model, target: Target, dice: Dice) -> Result<Job> {
+        let linker = Linker::new(target)?;
+        let lower_case = target.machine.has_lower_case();
+        let packed = pack(model, Packing { origin: linker.story_origin, lower_case, dice })?;
+        Ok(Job { linker, packed })
     }
-    optimise::optimise(&mut program);
-    let object = native::generate(&program, board.cpu, board.environment())?;
-    linker.lay_out(payload(packed), &object)
+
+    /// Gives up speed for room, starting with the least hot functions. If nothing fits, the result
+    /// is the one that comes closest.
+    fn fastest_that_fits(&self) -> Result<Layout> {
+        let hot = hot_functions();
+        let mut closest = self.smallest(&hot)?;
+        if closest.footprint.free < -MOST_GAIN {
+            return Ok(closest);
+        }
+        for step in (0..STEPS).rev() {
+            if closest.footprint.free >= 0 {
+                break;
+            }
+            closest = roomier(closest, self.smallest(&hot[..hot.len() * step / STEPS])?);
+        }
+        Ok(closest)
+    }
+
+    /// Uses p-code for what is not hot, if that pays for its kernel.
+    fn smallest(&self, hot: &[&str]) -> Result<Layout> {
+        let program = self.program(hot, false)?;
+        let (native, mixed) = std::thread::scope(|scope| {
+            let native = scope.spawn(|| self.lay_out(&program, &Choice::new()));
+            let mixed = self.lay_out(&program, &pcode::worthwhile(&program));
+            (native.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), mixed)
+        });
+        // A program that is past the limits of p-code can still be machine code.
+        let Ok(mixed) = mixed else { return native };
+        let native = native?;
+        let gains_little = mixed.footprint.total + LEAST_GAIN > native.footprint.total;
+        Ok(if gains_little && native.footprint.free >= 0 { native } else { roomier(native, mixed) })
+    }
+
+    fn program(&self, hot: &[&str], keeps_apart: bool) -> Result<Program> {
+        let mut program = front::translate(&request(&self.packed, self.linker.board.screen, hot))?;
+        program.keeps_apart = keeps_apart;
+        if !keeps_apart {
+            mark_hottest(&mut program, self.linker.board.cpu);
+        }
+        optimise::optimise(&mut program);
+        Ok(program)
+    }
+
+    fn lay_out(&self, program: &Program, as_pcode: &Choice) -> Result<Layout> {
+        let board = self.linker.board;
+        let object = pcode::generate(program, as_pcode, board.cpu, board.environment())?;
+        self.linker.lay_out(payload(&self.packed), &object)
+    }
+}
+
+fn roomier(one: Layout, other: Layout) -> Layout {
+    if other.footprint.free > one.footprint.free { other } else { one }
 }
 
 fn request<'a>(packed: &Packed, screen: Screen, hot: &'a [&str]) -> Request<'a> {
@@ -58,12 +119,45 @@ fn request<'a>(packed: &Packed, screen: Screen, hot: &'a [&str]) -> Request<'a> 
     }
 }
 
-fn payload(packed: Packed) -> Payload {
-    let data = packed.parts.into_iter().map(|(part, size)| {
+fn payload(packed: &Packed) -> Payload {
+    let data = packed.parts.iter().map(|&(part, size)| {
         let part = Part::from(part);
         Item { name: format!("packed {}", part.name()), part, size }
     });
     let text = |(name, size)| Item { name, part: Part::Text, size };
-    let texts = packed.texts.into_iter().map(text).collect();
-    Payload { bytes: packed.bytes, data: data.collect(), texts }
+    let texts = packed.texts.iter().cloned().map(text).collect();
+    Payload { bytes: packed.bytes.clone(), data: data.collect(), texts }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Baud, Format, Machine, export};
+    use rushlight_emulator::{Machine as Emulator, Model as Computer};
+    use rushlight_story::Quirks;
+    use std::{fs, path::Path};
+
+    #[test]
+    fn a_game_that_is_a_little_too_big_trades_speed_for_room_and_can_still_be_won() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games/cloak.story");
+        let model = rushlight_story::read(&path, &fs::read(&path).unwrap(), Quirks::default());
+        let (model, script) =
+            (model.unwrap(), fs::read_to_string(path.with_extension("walkthrough")));
+        for (machine, computer) in
+            [(Machine::Trs80, Computer::Trs80Model1), (Machine::Apple2, Computer::Apple2Plus)]
+        {
+            let mut job = Job::new(&model, Target { machine, ram_k: 16 }, Dice::Seeded(1)).unwrap();
+            let free = job.fastest_that_fits().unwrap().footprint.free;
+            job.packed.bytes.extend(vec![0; free.unsigned_abs() + 60]);
+            assert!(job.smallest(&hot_functions()).unwrap().footprint.free < 0);
+
+            let image = job.fastest_that_fits().unwrap().link().unwrap();
+            assert!(image.footprint.functions.iter().any(|item| item.name == "p-code kernel"));
+            let tape = export(&image, Format::Wav(Baud::Low), "full").unwrap();
+            let mut emulator = Emulator::new(computer, 16, None).unwrap();
+            emulator.load(&rushlight_media::Image::read(&tape).unwrap()).unwrap();
+            let played = emulator.run_script(script.as_ref().unwrap()).unwrap();
+            assert!(played.text.to_uppercase().contains("YOU HAVE WON"), "{computer:?}");
+        }
+    }
 }

@@ -80,6 +80,9 @@ pub struct Footprint {
 impl Footprint {
     /// `end` is the address after the highest byte that the game uses.
     pub(crate) fn new(target: Target, end: usize, mut lists: [Vec<Item>; 3]) -> Footprint {
+        for list in &mut lists[..2] {
+            merge_namesakes(list);
+        }
         for list in &mut lists {
             list.retain(|item| item.size > 0);
             list.sort_by_key(|item| Reverse(item.size));
@@ -114,5 +117,14 @@ impl Footprint {
              {second}; {advice}",
             self.target
         )
+    }
+}
+
+fn merge_namesakes(items: &mut Vec<Item>) {
+    for item in std::mem::take(items) {
+        match items.iter_mut().find(|other| other.name == item.name && other.part == item.part) {
+            Some(other) => other.size += item.size,
+            None => items.push(item),
+        }
     }
 }

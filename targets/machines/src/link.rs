@@ -11,7 +11,7 @@ use crate::restarts;
 use crate::{Footprint, Image, Item, Part, Target};
 use anyhow::{Context, Result, ensure};
 use rushlight_cross::asm::{self, Assembled};
-use rushlight_cross::object::{ENTRY, Object, Piece, PieceKind, Variable};
+use rushlight_cross::object::{ENTRY, FRAMES, Object, Piece, PieceKind, Variable};
 
 /// The image starts with its own sum, which covers the rest.
 const SUM_SIZE: usize = 2;
@@ -26,6 +26,7 @@ pub struct Payload {
     pub texts: Vec<Item>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Linker {
     target: Target,
     pub board: &'static Board,
@@ -245,7 +246,7 @@ fn part_of(piece: &Piece) -> Part {
 /// The engine writes its arrays, and compiled code its locals, before reading them.
 fn slot_for(variable: &Variable) -> Slot {
     let Variable { name, label, size, zero_page } = variable.clone();
-    let is_frames = name == "frames";
+    let is_frames = name == FRAMES;
     let part = if is_frames { Part::Stack } else { Part::State };
     Slot { name, label, part, size, near: zero_page, zeroed: size <= 2 && !is_frames }
 }

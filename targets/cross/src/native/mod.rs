@@ -30,7 +30,7 @@ use flow::Liveness;
 use graph::{Block, Graph};
 pub(crate) use outside::{Outside, Reach};
 pub(crate) use render::{function_label, static_label};
-use survey::Survey;
+pub(crate) use survey::Survey;
 use target::Target;
 
 /// A first guess at the size of the frames, which take cheap addresses from the statics.

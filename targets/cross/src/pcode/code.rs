@@ -34,9 +34,9 @@ pub type Array = (Option<StaticId>, u16);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum When {
-    Always,
     Zero,
     NotZero,
+    Always,
     // These compare the second byte with the top one, which they pop.
     Equal,
     NotEqual,

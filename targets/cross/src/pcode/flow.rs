@@ -37,6 +37,9 @@ fn straighten(ops: &mut Vec<Op>) {
             {
                 out.splice(out.len() - 2.., [Op::Jump(when.opposite(), to)]);
             }
+            ([.., Op::Return, Op::Label(_)], Op::Return) => {
+                out.remove(out.len() - 2);
+            }
             (_, Op::Label(_)) => {}
             ([.., last], _) if !last.falls_through() => continue,
             _ => {}

@@ -6,8 +6,9 @@ use crate::ir::Program;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The call of the kernel that stands before a function which machine code calls.
-const DOOR_BYTES: i32 = 3;
+/// A door is the call of the kernel that stands before a function which machine code calls. The
+/// linker may shorten it, so it counts as too long for a jump to cross.
+const DOOR_BYTES: i32 = 256;
 /// So many two-byte jumps to one place pay for an entry in the table of `Goto`.
 const MANY_JUMPS: usize = 4;
 /// A jump is sent by way of another only if that is well within reach.

@@ -7,7 +7,7 @@ use super::Unit;
 use super::code::*;
 use crate::ir::{self, Address, Arm, Comparison, Expression, Function, FunctionId, LocalId};
 use crate::ir::{Operator, Statement, Width};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A switch with more runs of values than this is halved first.
 const LONGEST_CHAIN: usize = 8;
@@ -18,12 +18,14 @@ pub struct Lowered {
     pub fragments: Vec<Statement>,
     /// The function's own, then the temporary ones.
     pub locals: Vec<Width>,
+    /// How many comparisons its switches take.
+    pub cases: usize,
 }
 
 pub fn lower(unit: &mut Unit, id: FunctionId) -> Lowered {
     let function = unit.source.functions[id.0].clone();
     let ops = vec![Op::Label(Label::Function(id))];
-    let out = Lowered { ops, fragments: Vec::new(), locals: function.locals };
+    let out = Lowered { ops, fragments: Vec::new(), locals: function.locals, cases: 0 };
     let mut lowering = Lowering { unit, out, labels: BTreeMap::new() };
     for parameter in (0..function.parameters).rev() {
         lowering.op(Op::Store(Variable::Local(parameter)));
@@ -142,6 +144,7 @@ impl Lowering<'_, '_> {
             })
             .collect();
         runs.dedup_by_key(|run| run.1);
+        self.out.cases += runs.len();
         let value = self.spill(value);
         self.dispatch(value, &runs);
         let end = self.label();
@@ -259,7 +262,26 @@ impl Lowering<'_, '_> {
             {
                 self.operator(expression);
             }
-            _ => self.fragment(Statement::Return(Some(expression.clone()))),
+            _ => self.with_words(expression),
+        }
+    }
+
+    /// When the expression reads just one local and that is a byte, others can share its function.
+    fn with_words(&mut self, expression: &Expression) {
+        let mut locals = BTreeSet::new();
+        expression.each(&mut |part| {
+            if let Expression::Local(width, local) = *part {
+                locals.insert((width, local));
+            }
+        });
+        let mut result = expression.clone();
+        if let (1, Some(&(Width::Byte, local))) = (locals.len(), locals.first()) {
+            result.replace_local(local, &Expression::Local(Width::Byte, LocalId(0)));
+            let function = self.unit.helper(1, Statement::Return(Some(result)));
+            self.op(Op::Begin(Value::Variable(Variable::Local(local.0))));
+            self.op(Op::Native(function));
+        } else {
+            self.fragment(Statement::Return(Some(result)));
         }
     }
 
@@ -311,13 +333,10 @@ impl Lowering<'_, '_> {
     /// be worked out in place, so the others wait in locals unless they are simple.
     fn operands(&mut self, operands: &[&Expression], is_reversed: bool) {
         let deepest = if is_reversed { operands.len().saturating_sub(1) } else { 0 };
-        let clash = |one: &Expression, other: &Expression| {
-            !one.is_pure() && !other.is_private() || !other.is_pure() && !one.is_private()
-        };
         let mut values = Vec::new();
         for (at, operand) in operands.iter().enumerate() {
             let mut later = operands[at + 1..].iter();
-            let is_overtaken = later.any(|it| self.simple(it).is_none() && clash(operand, it));
+            let is_overtaken = later.any(|it| self.simple(it).is_none() && self.clash(operand, it));
             values.push(match self.simple(operand) {
                 _ if is_overtaken => Some(self.spill(operand)),
                 None if at != deepest => Some(self.spill(operand)),
@@ -334,6 +353,14 @@ impl Lowering<'_, '_> {
                 Some(value) => self.op(Op::Push(value)),
             }
         }
+    }
+
+    /// Whether it matters which is worked out first.
+    fn clash(&self, one: &Expression, other: &Expression) -> bool {
+        let survey = &self.unit.survey;
+        !one.is_pure() && !other.is_pure()
+            || survey.disturbs(one, other)
+            || survey.disturbs(other, one)
     }
 
     fn spill(&mut self, expression: &Expression) -> Value {

@@ -13,7 +13,7 @@ mod slots;
 use crate::Cpu;
 use crate::ir::{Address, Expression, Function, FunctionId, Program, Statement};
 use crate::ir::{StaticId, Storage, Width};
-use crate::native::{self, Outside};
+use crate::native::{self, Outside, Survey};
 use crate::object::{self, Environment, Object};
 use crate::optimise::walk;
 use anyhow::Result;
@@ -25,10 +25,11 @@ use std::collections::{BTreeMap, BTreeSet};
 const LARGEST_VARIABLE: u16 = 4;
 /// Leaves room among the cheap addresses for locals.
 const VARIABLE_BYTES: u16 = 100;
-/// In ops, each of which saves about a byte: what a fragment costs beyond its machine code, and
-/// what it costs to let machine code call a function.
-const FRAGMENT_COST: usize = 5;
-const DOOR_COST: usize = 10;
+/// Each op saves about a byte. Against that stand the call of a fragment, a case that machine code
+/// would find by a table, and letting machine code call the function.
+const FRAGMENT_COST: usize = 8;
+const CASE_COST: usize = 7;
+const DOOR_COST: usize = 20;
 
 pub type Choice = BTreeSet<FunctionId>;
 
@@ -50,9 +51,10 @@ pub fn worthwhile(program: &Program) -> Choice {
         let doors = called_by(program, others);
         let before = chosen.len();
         chosen.retain(|id| {
-            let Lowered { ops, fragments, .. } = &functions[id];
-            let cost =
-                fragments.len() * FRAGMENT_COST + usize::from(doors.contains(id)) * DOOR_COST;
+            let Lowered { ops, fragments, cases, .. } = &functions[id];
+            let cost = fragments.len() * FRAGMENT_COST
+                + cases * CASE_COST
+                + usize::from(doors.contains(id)) * DOOR_COST;
             ops.iter().filter(|op| !matches!(op, Op::Label(_))).count() > cost
         });
         if chosen.len() == before {
@@ -139,6 +141,7 @@ fn reachable(program: &Program) -> Choice {
 /// The p-code of one build, while it is being made.
 struct Unit<'a> {
     source: &'a Program,
+    survey: Survey,
     chosen: Choice,
     /// What the native back end will compile. It gains helpers and cells for locals.
     program: Program,
@@ -167,7 +170,15 @@ impl<'a> Unit<'a> {
             _ => false,
         });
         let variables = variables.into_iter().collect();
-        Unit { source, chosen, program: source.clone(), variables, labels: Labels::default() }
+        let survey = Survey::of(source, &Outside::default());
+        Unit {
+            source,
+            survey,
+            chosen,
+            program: source.clone(),
+            variables,
+            labels: Labels::default(),
+        }
     }
 
     fn lower(&mut self) -> BTreeMap<FunctionId, Lowered> {

@@ -57,7 +57,11 @@ impl Slots {
                 live.iter().for_each(|&other| rivals[other].extend([written]));
             }
             let called = match op {
-                Op::Native(callee) | Op::Call(Label::Function(callee)) => vec![callee],
+                Op::Call(Label::Function(callee)) => vec![callee],
+                // A helper is not among the functions that have been finished, but its callees are.
+                Op::Native(callee) => {
+                    callees(unit.program.functions[callee.0].body.as_deref().unwrap_or_default())
+                }
                 Op::Fragment(number) => callees(from_ref(&function.fragments[number])),
                 _ => continue,
             };

@@ -6,16 +6,16 @@ pcode:  exx                     ; machine code enters here, and the p-code follo
 .run:   push de
         ex de,hl
         exx
-.loop:  call .step
-        jr .loop
-.step:  ex af,af'
+.loop:  ld hl,.loop             ; each op returns here
+        push hl
+        ex af,af'
         exx
         ld a,(de)
         inc de
         ld hl,.runs-1
 .find:  inc hl
         sub (hl)
-        jr nc,.find
+        jp nc,.find
         add a,(hl)
         jr nz,.found
         ld a,(de)
@@ -44,12 +44,12 @@ pcode:  exx                     ; machine code enters here, and the p-code follo
         endif
 .constant:
         dec c
-        push bc
         exx
-        pop hl
         ld c,e
         ld e,a
-        ld a,l
+        exx
+        ld a,c
+        exx
         ret
 
         if .has_store
