@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rushlight_machines::{Footprint, Image, Target};
+use rushlight_machines::{Image, Layout, Target};
 use rushlight_story::{Dice, EXTENSIONS, FILE_LIMIT, Model, Packed, Packing, Report};
 
 use crate::files;
@@ -72,17 +72,17 @@ impl Game {
     /// The tables for this computer, where there are no key timings to stir the dice.
     pub fn pack(&self) -> Result<Packed> {
         let dice = self.dice.unwrap_or_else(|| Dice::Seeded(fastrand::u64(..)));
-        let packing = Packing { origin: 0, lower_case: true, dice };
-        self.blame(rushlight_story::pack(&self.model, packing))
+        self.blame(rushlight_story::pack(&self.model, Packing::for_host(dice)))
     }
 
     pub fn build(&self, target: Target) -> Result<Image> {
         self.blame(rushlight_machines::build(&self.model, target, self.dice.unwrap_or_default()))
     }
 
-    /// Works for a game that is too big to build.
-    pub fn measure(&self, target: Target) -> Result<Footprint> {
-        self.blame(rushlight_machines::measure(&self.model, target, self.dice.unwrap_or_default()))
+    /// On a disk, if a tape will not do. It works for a game that is too big even for that.
+    pub fn lay_out_to_fit(&self, target: Target) -> Result<Layout> {
+        let dice = self.dice.unwrap_or_default();
+        self.blame(rushlight_machines::lay_out_to_fit(&self.model, target, dice))
     }
 
     /// Puts the game's name before an error.

@@ -92,24 +92,24 @@ impl Console for Host {
         }
     }
 
-    fn save(&mut self, block: &[u8]) -> bool {
+    fn save(&mut self, slot: u8, block: &[u8]) -> bool {
         self.finish_line();
-        if let Err(error) = self.save_file.write(block) {
+        let file = self.save_file.slot(slot);
+        if let Err(error) = file.write(block) {
             self.save_file_failed(error);
             return false;
         }
-        report::note(format!("saved in {}", self.save_file.path.display()));
+        report::note(format!("saved in {}", file.path.display()));
         true
     }
 
-    fn restore(&mut self, block: &mut [u8]) {
+    fn restore(&mut self, slot: u8, block: &mut [u8]) {
         self.finish_line();
-        match self.save_file.read() {
+        let file = self.save_file.slot(slot);
+        match file.read() {
             Ok(Some(saved)) if saved.len() == block.len() => block.copy_from_slice(&saved),
             Ok(Some(_)) => {}
-            Ok(None) => {
-                report::note(format!("nothing is saved in {}", self.save_file.path.display()))
-            }
+            Ok(None) => report::note(format!("nothing is saved in {}", file.path.display())),
             Err(error) => self.save_file_failed(error),
         }
     }

@@ -1,20 +1,32 @@
-//! What a tape or program file tells about itself.
+//! What a tape, disk or program file tells about itself.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use crc::{CRC_32_ISO_HDLC, Crc};
 use rushlight_emulator::Model;
-use rushlight_machines::{Machine, Target};
+use rushlight_machines::{Machine, Medium, Target, disk};
 use rushlight_media::Image;
+use rushlight_media::disk::{Disk, Format, Kind};
 
 use crate::files;
 
 /// A side of a cassette, recorded in stereo at CD quality.
 pub const FILE_LIMIT: usize = 512 << 20;
 
-pub fn read(path: &Path) -> Result<Image> {
-    Image::read(&files::read(path, FILE_LIMIT)?).with_context(|| path.display().to_string())
+pub enum ImageFile {
+    /// Or a `.cmd` file.
+    Tape(Image),
+    Disk(Disk, Format),
+}
+
+pub fn read(path: &Path) -> Result<ImageFile> {
+    let file = files::read(path, FILE_LIMIT)?;
+    let image = match disk::read(&file, &files::extension(path)) {
+        Some(disk) => disk.map(|(disk, format)| ImageFile::Disk(disk, format)),
+        None => Image::read(&file).map(ImageFile::Tape),
+    };
+    image.with_context(|| path.display().to_string())
 }
 
 fn bytes(image: &Image) -> Vec<u8> {
@@ -40,9 +52,16 @@ pub fn least_target(image: &Image) -> Target {
     let [least, .., most] = Target::RAM_SIZES;
     let stated =
         Target::RAM_SIZES.into_iter().find(|ram_k| says(&format!("NEEDS {ram_k}K OF RAM")));
-    let target = Target { machine, ram_k: stated.unwrap_or(least) };
+    let target = Target { ram_k: stated.unwrap_or(least), ..Target::smallest(machine) };
     let loaded = target.smallest_reaching(image.program().end()).map_or(most, |it| it.ram_k);
-    Target { machine, ram_k: target.ram_k.max(loaded) }
+    Target { ram_k: target.ram_k.max(loaded), ..target }
+}
+
+/// The machine most likely to boot a disk that says nothing about itself.
+pub fn target_for_any(kind: Kind) -> Target {
+    let machine = Machine::ALL.into_iter().find(|&machine| disk::kind_for(machine) == kind);
+    let [.., ram_k] = Target::RAM_SIZES;
+    Target { ram_k, medium: Medium::Disk, ..Target::smallest(machine.unwrap_or(Machine::Trs80)) }
 }
 
 pub fn emulated(machine: Machine) -> Model {

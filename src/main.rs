@@ -6,6 +6,7 @@ mod files;
 mod game;
 mod host;
 mod image;
+mod keeper;
 mod options;
 mod profile;
 mod report;
@@ -38,7 +39,7 @@ enum Command {
     Boot(boot::Arguments),
     /// Play a game on this computer
     Play(play::Arguments),
-    /// Write a tape or a program file, and say how to load it
+    /// Write a tape, a disk or a program file, and say how to load it
     Export(export::Arguments),
     /// Show where a game's bytes go
     Size(size::Arguments),

@@ -48,12 +48,9 @@ impl Hardware {
         Target {
             machine: self.machine.unwrap_or(usual.machine),
             ram_k: self.ram.unwrap_or(usual.ram_k),
+            ..usual
         }
     }
-}
-
-pub fn smallest(machine: Machine) -> Target {
-    Target { machine, ram_k: Target::RAM_SIZES[0] }
 }
 
 #[derive(Args, Clone, Copy)]
@@ -68,7 +65,7 @@ impl Speed {
     pub fn with(self, hardware: Hardware) -> Result<(Target, Baud)> {
         let baud = self.baud.unwrap_or(Baud::Low);
         let usual = if baud == Baud::High { Machine::Trs80Model3 } else { Machine::Trs80 };
-        let target = hardware.or(smallest(usual));
+        let target = hardware.or(Target::smallest(usual));
         if target.machine.is_apple() && self.baud.is_some() {
             return Err(usage("--baud is for the TRS-80: an Apple II tape has only one speed"));
         }

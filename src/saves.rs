@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use rushlight_engine::format::SLOTS;
 
 use crate::files;
 
@@ -35,6 +36,20 @@ impl SaveFile {
             write!(file, "{byte:02x}")?;
         }
         Ok(SaveFile { path: folder.join(file + ending), folder: Some(folder) })
+    }
+
+    /// Slot 1 is this file, and slot 2 of `cave.sav` is `cave.2.sav`.
+    pub fn slot(&self, slot: u8) -> SaveFile {
+        let mut path = self.path.clone();
+        if slot != 1 {
+            path.set_extension(slot.to_string());
+            path.add_extension(self.path.extension().unwrap_or_default());
+        }
+        SaveFile { path, folder: self.folder.clone() }
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = (u8, SaveFile)> {
+        (1..=SLOTS).map(|slot| (slot, self.slot(slot)))
     }
 
     /// `None` if nothing has been saved yet.

@@ -1,15 +1,15 @@
-//! A running machine, with its save tape kept in a file.
+//! A running machine, with its saves kept in files.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Error, Result};
 use rushlight_emulator::Machine;
 use rushlight_machines::Image;
-use rushlight_media::wav;
 
 use crate::display::View;
-use crate::saves::SaveFile;
+use crate::keeper::Keeper;
 use crate::script::Commands;
 use crate::{profile, report};
 
@@ -21,35 +21,20 @@ const FLASH_MILLISECONDS: u128 = 270;
 
 pub struct Session {
     machine: Machine,
-    save_file: SaveFile,
+    keeper: Keeper,
     began: Instant,
     last_step: Instant,
     /// How the latest save went, which the machine cannot know.
-    last_save: Option<Result<()>>,
+    last_save: Option<Result<PathBuf>>,
     /// The cycles of each command that has been followed.
     turns: Vec<u64>,
 }
 
 impl Session {
-    pub fn new(mut machine: Machine, save_file: SaveFile) -> Session {
-        let tape = save_file.read().and_then(|file| {
-            let signal = file.as_deref().map(wav::read).transpose();
-            signal.with_context(|| save_file.path.display().to_string())
-        });
-        match tape {
-            Ok(Some(signal)) => machine.insert_save_tape(signal),
-            Ok(None) => {}
-            Err(error) => report::note(error.context("there is no save tape in the deck")),
-        }
+    pub fn new(mut machine: Machine, mut keeper: Keeper) -> Session {
+        keeper.supply(&mut machine);
         let now = Instant::now();
-        Session {
-            machine,
-            save_file,
-            began: now,
-            last_step: now,
-            last_save: None,
-            turns: Vec::new(),
-        }
+        Session { machine, keeper, began: now, last_step: now, last_save: None, turns: Vec::new() }
     }
 
     /// Prints the transcript as far as the game gets. `is_live` prints it after every turn, for
@@ -70,8 +55,8 @@ impl Session {
                 }
                 let Some(command) = commands.next() else { return Ok::<_, Error>(()) };
                 self.turns.push(self.machine.submit(&command?)?);
-                if self.keep_recording().transpose()?.is_some() {
-                    report::note(format!("saved in {}", self.save_file.path.display()));
+                if let Some(path) = self.keep().transpose()? {
+                    report::note(format!("saved in {}", path.display()));
                 }
             }
         };
@@ -92,9 +77,14 @@ impl Session {
         profile::write(&mut io::stdout(), self.machine.model(), &self.turns, &costs)
     }
 
-    /// `None` if nothing has been recorded since the last call.
-    fn keep_recording(&mut self) -> Option<Result<()>> {
-        self.machine.take_recording().map(|signal| self.save_file.write(&wav::write(&signal)))
+    fn keep(&mut self) -> Option<Result<PathBuf>> {
+        self.keeper.keep(&mut self.machine)
+    }
+
+    pub fn report_warnings(&self) {
+        for warning in self.machine.disk_warnings() {
+            report::note(format!("a real drive might fail here: {warning}"));
+        }
     }
 
     /// A key that the machine lacks does nothing.
@@ -108,16 +98,16 @@ impl Session {
         let speed = if self.machine.is_tape_moving() { TAPE_SPEED_UP } else { 1 };
         let seconds = (elapsed.min(LONGEST_STEP) * speed).as_secs_f64();
         self.machine.run((seconds * self.machine.model().cycles_per_second() as f64) as u64)?;
-        self.last_save = self.keep_recording().or(self.last_save.take());
+        self.last_save = self.keep().or(self.last_save.take());
         Ok(())
     }
 
     /// Lets a save that has begun reach its file, and fails if the latest one did not.
     pub fn switch_off(&mut self) -> Result<()> {
-        if self.machine.is_tape_moving() {
+        if self.machine.is_tape_moving() || self.machine.is_writing_disk() {
             self.machine.run_until_waiting()?;
         }
-        self.keep_recording().or(self.last_save.take()).unwrap_or(Ok(()))
+        self.keep().or(self.last_save.take()).transpose().map(drop)
     }
 
     pub fn view(&self) -> View {
@@ -126,9 +116,9 @@ impl Session {
             _ if self.machine.is_waiting_for_tape() => {
                 "The tape is silent. Press a key.".to_owned()
             }
-            Some(Ok(())) => "The save tape is kept for next time.".to_owned(),
+            Some(Ok(_)) => "The saved game is kept for next time.".to_owned(),
             Some(Err(error)) => report::plain(&format!("NOT SAVED: {}", error.root_cause())),
-            None => "SAVE GAME and RESTORE use a tape that is ready in the deck.".to_owned(),
+            None => self.keeper.advice().to_owned(),
         };
         View { screen: self.machine.screen(), model: self.machine.model(), notice }
     }

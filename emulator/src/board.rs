@@ -6,6 +6,7 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use crate::Model;
+use crate::bay::Bay;
 use crate::deck::{Deck, Heard};
 use crate::scribe::Scribe;
 use crate::typist::Typist;
@@ -41,6 +42,7 @@ pub struct Board {
     pub noise: Rng,
     pub typist: Typist,
     pub deck: Deck,
+    pub bay: Bay,
     pub scribe: Scribe,
 }
 
@@ -59,6 +61,7 @@ impl Board {
             noise,
             typist: Typist::new(model),
             deck: Deck::new(model),
+            bay: Bay::default(),
             scribe: Scribe::new(model),
         }
     }

@@ -6,6 +6,7 @@
 //! screen says (`scribe`).
 
 mod apple2;
+mod bay;
 mod board;
 mod deck;
 mod load;

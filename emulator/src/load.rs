@@ -108,7 +108,7 @@ impl Machine {
         Ok(())
     }
 
-    fn check_started(&self) -> Result<()> {
+    pub(crate) fn check_started(&self) -> Result<()> {
         let line = self.screen().last_line();
         let has_started = self.watch.awaited_entry.is_none();
         ensure!(has_started, "the program did not start; the screen ends with {line:?}");

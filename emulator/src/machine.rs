@@ -69,11 +69,12 @@ impl Machine {
         Ok(Machine { hardware: Hardware::new(board), watch, rom: rom.into(), crash: None })
     }
 
-    /// Switches off and on again. Only the tape in the deck is kept.
+    /// Switches off and on again. Only the tape in the deck and the disk in the drive are kept.
     pub fn power_cycle(&mut self) {
         let old = self.hardware.computer_mut().board_mut();
         let mut board = Board::new(old.model, old.ram.clone(), &self.rom, old.noise.fork());
         (board.deck.tape, board.deck.fresh) = (old.deck.tape.take(), old.deck.fresh.take());
+        board.bay = std::mem::take(&mut old.bay);
         self.hardware = Hardware::new(board);
         (self.crash, self.watch.awaited_entry) = (None, None);
     }

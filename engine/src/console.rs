@@ -1,4 +1,6 @@
-//! Where a game's output and saves go: a machine's screen and tape, or the host's.
+//! Where a game's output and saves go: a machine's screen and tape or disk, or the host's.
+
+use crate::device::Outcome;
 
 pub trait Console {
     /// Prints an ASCII character other than a space.
@@ -20,9 +22,27 @@ pub trait Console {
     /// Waits about a second.
     fn pause(&mut self);
 
-    /// Stores a saved game, and tells whether that worked.
-    fn save(&mut self, block: &[u8]) -> bool;
+    /// Stores a game that is not on a disk, and tells whether that worked. A tape has no slots.
+    fn save(&mut self, slot: u8, block: &[u8]) -> bool;
 
     /// Fills as much of the block as it can. The engine checks what arrived.
-    fn restore(&mut self, block: &mut [u8]);
+    fn restore(&mut self, slot: u8, block: &mut [u8]);
+
+    // Only a game that was packed for a disk calls the rest.
+
+    fn read_disk(&mut self, _sector: u16, _bytes: &mut [u8]) -> Outcome {
+        Outcome::NoDisk
+    }
+
+    fn write_disk(&mut self, _sector: u16, _bytes: &[u8]) -> Outcome {
+        Outcome::NoDisk
+    }
+
+    /// Asks for the game's disk, without which it cannot go on.
+    fn wait_for_disk(&mut self) {}
+
+    /// How many pages of text there is room for.
+    fn cache_frames(&mut self) -> u8 {
+        1
+    }
 }

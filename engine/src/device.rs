@@ -15,6 +15,17 @@ pub struct Screen {
     pub border: u8,
 }
 
+/// How a use of the disk went. Drivers return these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Done = 0,
+    NoDisk = 1,
+    Protected = 2,
+    BadSector = 3,
+    /// Only the engine can tell this.
+    WrongDisk = 4,
+}
+
 pub trait Device {
     /// Chooses the row to draw on. The top one is 0.
     fn select_row(&mut self, row: u8);
@@ -47,4 +58,16 @@ pub trait Device {
     /// Fills the block from the tape, or gives up when a key is pressed. The caller checks
     /// what arrived.
     fn read_tape(&mut self, block: &mut [u8]);
+
+    /// Chooses the sector that the next read or write is for. They are numbered from 0 over the
+    /// whole disk, in the order that is quickest to read.
+    fn select_sector(&mut self, sector: u16);
+
+    /// Fills 256 bytes. It tries several times, and then gives up.
+    fn read_sector(&mut self, bytes: &mut [u8]) -> Outcome;
+
+    fn write_sector(&mut self, bytes: &[u8]) -> Outcome;
+
+    /// How many pages of the cache are in RAM that this machine has.
+    fn cache_frames(&mut self) -> u8;
 }

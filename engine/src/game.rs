@@ -2,11 +2,12 @@
 
 use crate::command::Command;
 use crate::console::Console;
-use crate::device::Device;
+use crate::device::{Device, Outcome};
 use crate::dice::Dice;
 use crate::grammar::Parse;
 use crate::hook::Hook;
 use crate::nouns::Nouns;
+use crate::pager::Pager;
 use crate::rules::Interpreter;
 use crate::state::Flag;
 use crate::story::Story;
@@ -37,6 +38,10 @@ pub struct Game<'a, C> {
     pub(crate) command: Command,
     pub(crate) rules: Interpreter,
     pub(crate) dice: Dice,
+    /// The one that the player named for SAVE or RESTORE, or 0 if there is no such slot.
+    pub(crate) slot: u8,
+    pub(crate) outcome: Outcome,
+    pub(crate) pager: Pager,
 }
 
 impl<'a, C: Console> Game<'a, C> {
@@ -55,6 +60,9 @@ impl<'a, C: Console> Game<'a, C> {
             command: Command::default(),
             rules: Interpreter::default(),
             dice: Dice::default(),
+            slot: 0,
+            outcome: Outcome::Done,
+            pager: Pager::default(),
         }
     }
 
@@ -72,6 +80,10 @@ impl<'a, C: Console> Game<'a, C> {
         if let Some(seed) = self.story.seed {
             self.dice.state = seed;
         }
+        if self.is_paged() {
+            self.empty_cache();
+        }
+        self.slot = 1;
         self.restart();
         if self.story.sentences {
             self.forget_them();
@@ -91,6 +103,9 @@ impl<'a, C: Console> Game<'a, C> {
     }
 
     fn play_line(&mut self) {
+        if !self.story.slot_verbs.is_empty() {
+            self.take_slot();
+        }
         if self.story.sentences {
             self.play_sentences();
         } else {

@@ -14,14 +14,17 @@ mod command;
 mod console;
 mod device;
 mod dice;
+mod disk;
 mod game;
 mod grammar;
 mod hook;
 mod nouns;
 mod op;
+mod pager;
 mod rules;
 mod save;
 mod scope;
+mod slots;
 mod sources;
 mod state;
 mod story;
@@ -33,7 +36,8 @@ mod words;
 mod world;
 
 pub use console::Console;
-pub use device::{Device, ENTER, RUB_OUT, Screen};
+pub use device::{Device, ENTER, Outcome, RUB_OUT, Screen};
+pub use disk::Disk;
 pub use game::Game;
 pub use grammar::{Grammar, Uses};
 pub use hook::Hook;
@@ -47,11 +51,14 @@ pub use world::Thing;
 
 /// What the packer must know to write tables that the engine can read.
 pub mod format {
+    pub use crate::disk::SECTOR_SIZE;
     pub use crate::game::{LINE_LIMIT, STATE_LIMIT};
     pub use crate::grammar::{COMMAND_SLOT, DIRECTION_SLOT, FIRST_THING_SLOT, TOPIC_SLOT};
     pub use crate::nouns::{SLOT_IS_SECOND, SLOT_TAKES_MANY};
+    pub use crate::pager::{FRAME_LIMIT, PAGE_LIMIT, page_sum};
     pub use crate::rules::{CALL_LIMIT, FOLD_CODES};
     pub use crate::save::{HEADER_SIZE, STAMP_SIZE, VERSION, checksum};
-    pub use crate::text::{END, LITERAL_OFFSET, NEW_LINE, PAIR_DEPTH_LIMIT, TEXTS_PER_INDEX};
+    pub use crate::slots::SLOTS;
+    pub use crate::text::{END, LITERAL_OFFSET, NEW_LINE, PAIR_DEPTH_LIMIT};
     pub use crate::words::{KEY_LIMIT, Key, NEW_MEANING, PUNCTUATION};
 }

@@ -34,19 +34,43 @@ impl<C: Console> Game<'_, C> {
         let [low, high] = checksum(&self.state[start + HEADER_SIZE..end]).to_le_bytes();
         self.state[start + STAMP_SIZE] = low;
         self.state[start + STAMP_SIZE + 1] = high;
-        self.console.save(&self.state[start..end])
+        self.slot_exists()
+            && if self.story.disk.is_used() {
+                self.save_on_disk()
+            } else {
+                self.console.save(self.slot, &self.state[start..end])
+            }
     }
 
     /// Changes nothing unless the whole block is sound.
     pub(crate) fn restore(&mut self) -> bool {
-        let size = self.story.initial.len();
         self.forget_spare();
-        self.console.restore(&mut self.spare[..size]);
-        let stored = u16::from_le_bytes([self.spare[STAMP_SIZE], self.spare[STAMP_SIZE + 1]]);
-        if checksum(&self.spare[HEADER_SIZE..size]) != stored {
-            self.forget_spare();
+        if !self.slot_exists() {
+            return false;
+        }
+        if self.story.disk.is_used() {
+            self.fetch_from_disk();
+        } else {
+            self.console.restore(self.slot, &mut self.spare[..self.story.initial.len()]);
+            if !self.spare_is_sound() {
+                self.forget_spare();
+            }
         }
         self.load_spare()
+    }
+
+    pub(crate) fn spare_is_sound(&self) -> bool {
+        let stored = u16::from_le_bytes([self.spare[STAMP_SIZE], self.spare[STAMP_SIZE + 1]]);
+        checksum(&self.spare[HEADER_SIZE..self.story.initial.len()]) == stored
+    }
+
+    pub(crate) fn spare_is_this_games(&self) -> bool {
+        self.spare[..STAMP_SIZE] == self.story.initial[..STAMP_SIZE]
+    }
+
+    pub(crate) fn spare_is_the_state(&self) -> bool {
+        let (start, end) = (self.story.block_at, self.block_end());
+        self.spare[..end - start] == self.state[start..end]
     }
 
     /// Keeps the state for UNDO.
@@ -58,7 +82,7 @@ impl<C: Console> Game<'_, C> {
     /// Makes the spare block the state, if it is this game's. It serves only once.
     pub(crate) fn load_spare(&mut self) -> bool {
         let (start, end) = (self.story.block_at, self.block_end());
-        if self.spare[..STAMP_SIZE] != self.story.initial[..STAMP_SIZE] {
+        if !self.spare_is_this_games() {
             return false;
         }
         self.state[start..end].copy_from_slice(&self.spare[..end - start]);

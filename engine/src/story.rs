@@ -3,6 +3,7 @@
 //! On the host these are slices and numbers. On a target they are constants of the build, so a
 //! branch on a feature that the game lacks costs nothing.
 
+use crate::disk::Disk;
 use crate::grammar::Grammar;
 use crate::op::Op;
 use crate::state::Variable;
@@ -33,7 +34,8 @@ pub struct Story<'a> {
     pub final_pairs: u8,
     pub pair_lefts: &'a [u8],
     pub pair_rights: &'a [u8],
-    /// Where every eighth text starts.
+    /// Where the first of each so many texts starts, in `bytes` or else in the pages.
+    pub texts_per_index: u16,
     pub text_index: &'a [Cursor],
     /// The text of `Say` 0. The names of things come before it.
     pub first_message: u16,
@@ -106,6 +108,10 @@ pub struct Story<'a> {
     pub numbers_at: usize,
     pub parents_at: usize,
     pub state_rows: &'a [u16],
+
+    /// The meanings of SAVE and RESTORE, where they take a slot's number.
+    pub slot_verbs: &'a [u8],
+    pub disk: Disk<'a>,
 
     /// With no seed, the timing of keys stirs the dice.
     pub seed: Option<u16>,

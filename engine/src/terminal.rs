@@ -14,7 +14,7 @@
 use core::num::NonZeroU8;
 
 use crate::console::Console;
-use crate::device::{Device, ENTER, RUB_OUT, Screen};
+use crate::device::{Device, ENTER, Outcome, RUB_OUT, Screen};
 
 /// No more than this of a word moves down to the next row.
 const WORD_LIMIT: u8 = 20;
@@ -270,14 +270,41 @@ impl<D: Device> Console for Terminal<D> {
         self.device.pause();
     }
 
-    fn save(&mut self, block: &[u8]) -> bool {
+    fn save(&mut self, _slot: u8, block: &[u8]) -> bool {
         self.wait_for_tape();
         self.device.write_tape(block);
         true
     }
 
-    fn restore(&mut self, block: &mut [u8]) {
+    fn restore(&mut self, _slot: u8, block: &mut [u8]) {
         self.wait_for_tape();
         self.device.read_tape(block);
+    }
+
+    fn read_disk(&mut self, sector: u16, bytes: &mut [u8]) -> Outcome {
+        self.device.select_sector(sector);
+        self.device.read_sector(bytes)
+    }
+
+    fn write_disk(&mut self, sector: u16, bytes: &[u8]) -> Outcome {
+        self.device.select_sector(sector);
+        self.device.write_sector(bytes)
+    }
+
+    /// It may come in the middle of any text, even the panel's.
+    fn wait_for_disk(&mut self) {
+        if self.row == self.bottom() && self.column != 0 {
+            self.next_row();
+        }
+        let column = self.column;
+        self.begin_row(self.bottom());
+        self.put_all(b"CAN'T READ THE GAME'S DISK. ");
+        self.wait_at_more();
+        self.device.select_row(self.row);
+        self.column = column;
+    }
+
+    fn cache_frames(&mut self) -> u8 {
+        self.device.cache_frames()
     }
 }

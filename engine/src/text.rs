@@ -14,14 +14,13 @@ pub const NEW_LINE: u8 = 1;
 const SPACE: u8 = 2;
 /// A character is its code plus this.
 pub const LITERAL_OFFSET: u8 = b' ' - SPACE;
-pub const TEXTS_PER_INDEX: u16 = 8;
 pub const PAIR_DEPTH_LIMIT: usize = 256;
 
 impl<C: Console> Game<'_, C> {
     pub(crate) fn say(&mut self, text: u16) {
         let mut at = self.find_text(text);
         loop {
-            let code = self.story.byte(at);
+            let code = self.text_code(at);
             at = at.ahead(1);
             self.expand(code);
             if self.ends_text(code) {
@@ -55,9 +54,24 @@ impl<C: Console> Game<'_, C> {
         any
     }
 
+    /// For the few words that are the engine's own.
+    pub(crate) fn print_plain(&mut self, text: &[u8]) {
+        for &character in text {
+            if character == b' ' {
+                self.console.space();
+            } else {
+                self.console.print(character);
+            }
+        }
+    }
+
+    fn text_code(&mut self, at: Cursor) -> u8 {
+        if self.is_paged() { self.paged_byte(at) } else { self.story.byte(at) }
+    }
+
     fn find_text(&self, text: u16) -> Cursor {
-        let mut at = self.story.text_index[usize::from(text / TEXTS_PER_INDEX)];
-        for _ in 0..(text % TEXTS_PER_INDEX) as u8 {
+        let mut at = self.story.text_index[usize::from(text / self.story.texts_per_index)];
+        for _ in 0..(text % self.story.texts_per_index) as u8 {
             at = self.skip_text(at);
         }
         at

@@ -11,10 +11,7 @@ impl<C: Console> Game<'_, C> {
     pub(crate) fn read_two_words(&mut self) {
         self.words.end = 0;
         self.read_word();
-        let mut verb = self.look_up(self.story.verbs, self.story.nouns);
-        if !self.story.restore_word.is_empty() && self.word_is_restore() {
-            verb = self.story.unknown_verb + 1;
-        }
+        let verb = self.look_up_verb();
         self.assign(Variable::VERB, Thing(verb));
         if verb != self.story.unknown_verb {
             self.read_word();
@@ -40,6 +37,13 @@ impl<C: Console> Game<'_, C> {
             }
             self.read_word();
         }
+    }
+
+    pub(crate) fn look_up_verb(&self) -> u8 {
+        if !self.story.restore_word.is_empty() && self.word_is_restore() {
+            return self.story.unknown_verb + 1;
+        }
+        self.look_up(self.story.verbs, self.story.nouns)
     }
 
     fn word_is_restore(&self) -> bool {

@@ -1,17 +1,22 @@
 //! `rushlight boot`
 
+use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use rushlight_emulator::Machine;
-use rushlight_machines::{Format, Target, export};
+use rushlight_machines::disk::GameDisk;
+use rushlight_machines::{Format, Medium, Target, export};
 use rushlight_media::Image;
+use rushlight_media::disk::{self, Disk};
 
 use crate::display::picture::{Picture, USUAL_SIZE};
 use crate::display::{terminal, window};
 use crate::game::{self, Game};
+use crate::image::ImageFile;
+use crate::keeper::Keeper;
 use crate::options::{Hardware, Rules, Speed};
 use crate::report::{self, refuse_options, usage};
 use crate::saves::SaveFile;
@@ -22,7 +27,7 @@ const ROM_LIMIT: usize = 1 << 20;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A game file, the name of a bundled game, or a .wav, .cas or .cmd image
+    /// A game file, the name of a bundled game, or a tape, disk or .cmd image
     #[arg(value_name = "GAME or IMAGE", default_value = game::FIRST)]
     subject: PathBuf,
     #[command(flatten)]
@@ -45,8 +50,12 @@ pub struct Options {
     /// Write the last screen, as the window draws it
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
-    /// The tape for SAVE and RESTORE [default: one for this game, in your data folder]
-    #[arg(long, value_name = "FILE.wav")]
+    /// Boot the game from a disk [default: only if it is too big for a tape]
+    #[arg(long, conflicts_with = "baud")]
+    disk: bool,
+    /// Where SAVE goes: a .wav tape, or with a game on disk a file as for `play` [default: one
+    /// for this game, in your data folder]
+    #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// A dump of the machine's own ROM, to use in place of ours
     #[arg(long, value_name = "FILE")]
@@ -62,13 +71,17 @@ impl Arguments {
         Arguments { subject: game::FIRST.into(), options }
     }
 
-    fn check_outputs(&self, save_file: &SaveFile) -> Result<()> {
+    fn check_outputs(&self, keeper: &Keeper) -> Result<()> {
         let Options { script, screenshot, rom, .. } = &self.options;
-        let outputs = [(Some(&save_file.path), "wav"), (screenshot.as_ref(), "png")];
+        let mut outputs = Vec::from_iter(screenshot.clone().map(|path| (path, Some("png"))));
+        match keeper {
+            Keeper::Tape(file) => outputs.push((file.path.clone(), Some("wav"))),
+            Keeper::Slots(files, _) => outputs.extend(files.slots().map(|it| (it.1.path, None))),
+            Keeper::Image(..) => {}
+        }
         for (path, extension) in outputs {
-            let Some(path) = path else { continue };
-            files::ensure_apart(path, [Some(&*self.subject), script.as_deref(), rom.as_deref()])?;
-            if files::extension(path) != extension {
+            files::ensure_apart(&path, [Some(&*self.subject), script.as_deref(), rom.as_deref()])?;
+            if let Some(extension) = extension.filter(|&it| it != files::extension(&path)) {
                 return Err(usage(format!("{} must end in .{extension}", path.display())));
             }
         }
@@ -76,31 +89,76 @@ impl Arguments {
     }
 
     fn prepare(&self) -> Result<Loadable> {
-        let Options { hardware, speed, rules, profile, .. } = self.options;
-        if !game::is_named(&self.subject) {
-            let image = image::read(&self.subject)?;
-            let reason = "is for a game: an image is already built";
-            rules.refuse(reason)?;
-            refuse_options(&[("--baud", speed.baud.is_some()), ("--profile", profile)], reason)?;
-            return Ok(Loadable {
-                name: files::stem(&self.subject),
-                identity: image::identity(&image).into(),
-                target: hardware.or(image::least_target(&image)),
-                image,
-                linked: None,
-            });
+        let Options { hardware, speed, rules, profile, disk, .. } = self.options;
+        if game::is_named(&self.subject) {
+            return self.prepare_game();
         }
+        let image = image::read(&self.subject)?;
+        let reason = "is for a game: an image is already built";
+        rules.refuse(reason)?;
+        let given = [("--baud", speed.baud.is_some()), ("--profile", profile), ("--disk", disk)];
+        refuse_options(&given, reason)?;
+        match image {
+            ImageFile::Tape(tape) => {
+                let (name, target) =
+                    (files::stem(&self.subject), hardware.or(image::least_target(&tape)));
+                let keeper = self.save_tape(&name, &image::identity(&tape), target)?;
+                Ok(Loadable { name, target, source: Source::Tape(tape), keeper, linked: None })
+            }
+            ImageFile::Disk(disk, format) => {
+                refuse_options(
+                    &[("--save", self.options.save.is_some())],
+                    "is not for a disk image, which holds its own saves",
+                )?;
+                self.prepare_disk(disk, format).with_context(|| self.subject.display().to_string())
+            }
+        }
+    }
+
+    fn prepare_disk(&self, mut disk: Disk, format: disk::Format) -> Result<Loadable> {
+        let game = GameDisk::on(&disk)?;
+        if let Some(fault) = game.iter().flat_map(GameDisk::faults).next() {
+            bail!("the disk is damaged: {fault}");
+        }
+        // Writing another's disk back would lose whatever our readers pass over.
+        disk.is_protected |=
+            game.is_none() || fs::metadata(&self.subject)?.permissions().readonly();
+        let label = game.map(|game| game.label);
+        let usual = label.as_ref().map_or(image::target_for_any(disk.kind), |label| label.target);
+        let target = self.options.hardware.or(usual);
+        Ok(Loadable {
+            name: files::stem(&self.subject),
+            target,
+            source: Source::Disk(disk, label.map(|label| label.entry)),
+            keeper: Keeper::Image(self.subject.clone(), format),
+            linked: None,
+        })
+    }
+
+    fn prepare_game(&self) -> Result<Loadable> {
+        let Options { hardware, speed, rules, disk, .. } = self.options;
         let (target, baud) = speed.with(hardware)?;
         let game = Game::open(&self.subject, rules)?;
-        let format = if target.machine.is_apple() { Format::Wav(baud) } else { Format::Cas(baud) };
-        let linked = game.build(target)?;
-        Ok(Loadable {
-            name: game.name().to_owned(),
-            identity: game.pack()?.stamp().into(),
-            target,
-            image: Image::read(&export(&linked, format, game.name())?)?,
-            linked: Some(linked),
-        })
+        let medium = if disk { Medium::Disk } else { Medium::Tape };
+        let linked = game.blame(game.lay_out_to_fit(Target { medium, ..target })?.link())?;
+        let (name, target) = (game.name().to_owned(), linked.target);
+        let (source, keeper) = if target.medium == Medium::Disk {
+            let disk = game.blame(GameDisk::new(&linked))?;
+            let files =
+                SaveFile::new(self.options.save.as_deref(), &name, &disk.label.stamp, ".sav")?;
+            (Source::Disk(disk.disk.clone(), Some(linked.entry)), Keeper::Slots(files, disk))
+        } else {
+            let format =
+                if target.machine.is_apple() { Format::Wav(baud) } else { Format::Cas(baud) };
+            let tape = Image::read(&export(&linked, format, &name)?)?;
+            (Source::Tape(tape), self.save_tape(&name, game.pack()?.stamp(), target)?)
+        };
+        Ok(Loadable { name, target, source, keeper, linked: Some(linked) })
+    }
+
+    fn save_tape(&self, name: &str, identity: &[u8], target: Target) -> Result<Keeper> {
+        let ending = if target.machine.is_apple() { "-apple2.wav" } else { "-trs80.wav" };
+        SaveFile::new(self.options.save.as_deref(), name, identity, ending).map(Keeper::Tape)
     }
 
     fn switch_on(&self, target: Target) -> Result<Machine> {
@@ -111,30 +169,37 @@ impl Arguments {
     }
 }
 
+enum Source {
+    Tape(Image),
+    /// With its program's entry, if the disk is one of ours.
+    Disk(Disk, Option<u16>),
+}
+
 struct Loadable {
     name: String,
-    /// Keeps its saves apart from those of any other game.
-    identity: Vec<u8>,
     target: Target,
-    image: Image,
+    source: Source,
+    keeper: Keeper,
     /// Knows where the functions are, if the game was built here.
     linked: Option<rushlight_machines::Image>,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let options = &arguments.options;
-    let Loadable { name, identity, target, image, linked } = arguments.prepare()?;
-    let ending = if target.machine.is_apple() { "-apple2.wav" } else { "-trs80.wav" };
-    let save_file = SaveFile::new(options.save.as_deref(), &name, &identity, ending)?;
-    arguments.check_outputs(&save_file)?;
+    let Loadable { name, target, source, keeper, linked } = arguments.prepare()?;
+    arguments.check_outputs(&keeper)?;
     let commands = options.script.as_deref().map(script::read).transpose()?;
 
     let mut machine = arguments.switch_on(target)?;
-    machine.load(&image).with_context(|| arguments.subject.display().to_string())?;
+    let loaded = match source {
+        Source::Tape(tape) => machine.load(&tape),
+        Source::Disk(disk, entry) => machine.boot(disk, entry),
+    };
+    loaded.with_context(|| arguments.subject.display().to_string())?;
     if commands.is_none() {
-        report::note(format!("the save tape is {}", save_file.path.display()));
+        report::note(format!("saves go to {}", keeper.path().display()));
     }
-    let mut session = Session::new(machine, save_file);
+    let mut session = Session::new(machine, keeper);
     if options.profile {
         session.start_profile()?;
     }
@@ -145,6 +210,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if let Some(path) = &options.screenshot {
         files::write(path, &Picture::draw(&session.view(), true, USUAL_SIZE).png()?)?;
     }
+    session.report_warnings();
     outcome?;
     if let Some(linked) = linked.filter(|_| options.profile) {
         session.print_profile(&linked)?;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use rushlight_machines::Machine;
+use rushlight_machines::{Machine, Medium, Target};
 
 use crate::game::Game;
-use crate::options::{Hardware, Rules, smallest};
+use crate::options::{Hardware, Rules};
 use crate::report;
 
 /// How many are named when a game does not fit.
@@ -36,7 +36,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
         count(tested.outcomes.len(), "test")
     );
     tested.unprinted.iter().for_each(report::diagnostic);
-    let footprint = game.measure(arguments.hardware.or(smallest(Machine::Trs80)))?;
+    let footprint =
+        game.lay_out_to_fit(arguments.hardware.or(Target::smallest(Machine::Trs80)))?.footprint;
     if let Err(error) = game.blame(footprint.ensure_fits()) {
         for text in footprint.texts.iter().take(LARGEST_TEXTS) {
             report::note(format!("a text of {} bytes starts: {:.50}", text.size, text.name));
@@ -47,6 +48,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut verdict = format!("{}: no mistakes", report::plain(game.name()));
     if !tested.outcomes.is_empty() {
         verdict += &format!(", {} passed", count(tested.outcomes.len(), "test"));
+    }
+    if footprint.target.medium == Medium::Disk {
+        verdict += &format!(", and it needs a {}", footprint.target);
     }
     if !(game.warnings().is_empty() && tested.unprinted.is_empty()) {
         verdict += ", but see the warnings";

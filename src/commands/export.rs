@@ -1,22 +1,27 @@
 //! `rushlight export`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
-use rushlight_machines::{Format, export, instructions};
+use rushlight_machines::disk::{GameDisk, kind_for};
+use rushlight_machines::{Footprint, Format, Image, Machine, Medium, Target, export, instructions};
+use rushlight_media::disk::{self, Kind};
 
-use crate::files;
 use crate::game::Game;
 use crate::options::{Hardware, Rules, Speed};
 use crate::report::{plain, usage};
+use crate::{files, image};
+
+const EXTENSIONS: &str = ".wav, .cas, .cmd, .jv1, .jv3, .dmk, .hfe, .dsk, .do, .po or .woz";
 
 #[derive(Args)]
 pub struct Arguments {
     /// A game file, or the name of a bundled game
     game: PathBuf,
-    /// The file to write: .wav for either machine, .cas or .cmd for the TRS-80
+    /// The file to write. TRS-80: .cas, .wav, .cmd, .jv1, .jv3, .dmk or .hfe. Apple II: .wav,
+    /// .dsk, .do, .po or .woz
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -30,25 +35,90 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { output, speed, .. } = &arguments;
     files::ensure_apart(output, [Some(&*arguments.game)])?;
+    let extension = files::extension(output);
     let (target, baud) = speed.with(arguments.hardware)?;
-    let format = match files::extension(output).as_str() {
+    if speed.baud.is_some() && !["wav", "cas"].contains(&extension.as_str()) {
+        return Err(usage(format!("--baud is for tapes, not for a .{extension} file")));
+    }
+    let format = match extension.as_str() {
         "wav" => Format::Wav(baud),
         "cas" => Format::Cas(baud),
-        "cmd" if speed.baud.is_none() => Format::Cmd,
-        "cmd" => return Err(usage("--baud is for tapes, not for a .cmd file")),
-        _ => return Err(usage(format!("{} must end in .wav, .cas or .cmd", output.display()))),
+        "cmd" => Format::Cmd,
+        _ => return export_disk(&arguments, &extension),
     };
-
     let game = Game::open(&arguments.game, arguments.rules)?;
     let image = game.build(target)?;
     files::write(output, &export(&image, format, game.name())?)?;
-    let (path, footprint) = (plain(&output.to_string_lossy()), &image.footprint);
-    write!(
-        io::stdout(),
-        "Wrote {path} for a {target}: {} bytes of RAM used, {} free.\n{}",
-        footprint.total,
-        footprint.free,
-        instructions(&image, format, game.name())
-    )?;
-    Ok(())
+    announce(output, &image, &instructions(&image, format, game.name()))
+}
+
+fn export_disk(arguments: &Arguments, extension: &str) -> Result<()> {
+    let Arguments { output, hardware, .. } = arguments;
+    let is_named = |format: &disk::Format| format.extension() == extension;
+    let format = match (extension, hardware.machine) {
+        ("dsk", Some(Machine::Trs80)) => disk::Format::Jv1,
+        ("dsk", Some(Machine::Trs80Model3)) => disk::Format::Jv3,
+        ("dsk", _) => disk::Format::DosOrder,
+        _ => disk::Format::ALL
+            .into_iter()
+            .find(is_named)
+            .ok_or_else(|| usage(format!("{} must end in {EXTENSIONS}", output.display())))?,
+    };
+    let usual = if format.holds(Kind::Apple) { Machine::Apple2 } else { Machine::Trs80 };
+    let target = hardware.or(Target { medium: Medium::Disk, ..Target::smallest(usual) });
+    let kind = kind_for(target.machine);
+    if !format.holds(kind) {
+        let machine = target.machine;
+        return Err(usage(format!(
+            "the {machine} boots a {kind}, which a .{extension} file cannot hold"
+        )));
+    }
+
+    let game = Game::open(&arguments.game, arguments.rules)?;
+    let image = game.build(target)?;
+    let mut disk = game.blame(GameDisk::new(&image))?;
+    let kept = keep_saves(output, &mut disk).with_context(|| {
+        format!("{} is left as it is (move it, or choose another name)", output.display())
+    })?;
+    files::write(output, &disk.disk.write(format)?)?;
+    let kept = match &kept[..] {
+        [] => String::new(),
+        [slot] => format!("Kept the saved game in slot {slot}.\n"),
+        slots => format!("Kept the saved games in slots {}.\n", slots.join(", ")),
+    };
+    let then = if target.machine.is_apple() { "type PR#6" } else { "press Reset" };
+    announce(
+        output,
+        &image,
+        &format!("{kept}Put it in the first drive, and switch on or {then}.\n"),
+    )
+}
+
+/// Copies the saves of the disk that is about to be replaced, and gives their slots.
+fn keep_saves(path: &Path, new: &mut GameDisk) -> Result<Vec<String>> {
+    let file = if path.is_file() { files::read(path, image::FILE_LIMIT)? } else { Vec::new() };
+    let former = rushlight_machines::disk::read(&file, &files::extension(path)).transpose();
+    let former = former.and_then(|disk| disk.map_or(Ok(None), |(disk, _)| GameDisk::on(&disk)));
+    let Some(former) = former.context("it may hold saved games")? else { return Ok(Vec::new()) };
+    let keep = |(slot, block): (u8, Vec<u8>)| {
+        let title = &former.label.title;
+        new.put_save(slot, &block).ok().with_context(|| {
+            format!("it holds saves of {title}, which this game could not restore")
+        })?;
+        Ok(slot.to_string())
+    };
+    former.saves().map(keep).collect()
+}
+
+fn announce(output: &Path, image: &Image, steps: &str) -> Result<()> {
+    let Footprint { target, total, free, paged, .. } = &image.footprint;
+    let path = plain(&output.to_string_lossy());
+    let figures = match paged {
+        0 => format!("{total} bytes of RAM used, {free} free"),
+        _ => format!(
+            "{} bytes stay in RAM, and {paged} are read as needed",
+            image.footprint.resident()
+        ),
+    };
+    Ok(write!(io::stdout(), "Wrote {path} for a {target}: {figures}.\n{steps}")?)
 }

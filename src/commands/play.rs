@@ -35,7 +35,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let game = Game::open(&arguments.game, arguments.rules)?;
     let packed = game.pack()?;
     let save_file = SaveFile::new(arguments.save.as_deref(), game.name(), packed.stamp(), ".sav")?;
-    files::ensure_apart(&save_file.path, [Some(&*arguments.game), arguments.script.as_deref()])?;
+    for (_, file) in save_file.slots() {
+        files::ensure_apart(&file.path, [Some(&*arguments.game), arguments.script.as_deref()])?;
+    }
     let is_attended = arguments.script.is_none() && io::stdin().is_terminal();
     let commands = match &arguments.script {
         Some(path) => script::read(path)?,

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use rushlight_machines::{Footprint, Item, Machine, Part};
+use rushlight_machines::{Footprint, Item, Machine, Medium, Part, Target};
 use serde_json::{Value, json};
 
 use crate::game::Game;
-use crate::options::{Hardware, Rules, smallest};
+use crate::options::{Hardware, Rules};
 use crate::report::plain;
 
 /// Two machines fit side by side in 80 columns.
@@ -30,6 +30,9 @@ pub struct Arguments {
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "10")]
     largest: Option<usize>,
+    /// Measure the game as it is on a disk [default: only if it is too big for a tape]
+    #[arg(long)]
+    disk: bool,
     #[command(flatten)]
     hardware: Hardware,
     #[command(flatten)]
@@ -42,7 +45,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
         true => &[Machine::Trs80][..],
         false => &[Machine::Trs80, Machine::Apple2],
     };
-    let measure = |&machine| game.measure(arguments.hardware.or(smallest(machine)));
+    let medium = if arguments.disk { Medium::Disk } else { Medium::Tape };
+    let measure = |&machine| {
+        let target = arguments.hardware.or(Target { medium, ..Target::smallest(machine) });
+        Ok(game.lay_out_to_fit(target)?.footprint)
+    };
     let footprints = machines.iter().map(measure).collect::<Result<Vec<_>>>()?;
 
     let mut output = io::stdout().lock();
@@ -50,6 +57,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
         writeln!(output, "{:#}", as_json(&footprints[0], arguments.largest))?;
     } else {
         write_table(&mut output, &footprints)?;
+        for footprint in footprints.iter().filter(|it| it.over_tape > 0) {
+            let (machine, excess) = (footprint.target.machine, footprint.over_tape);
+            writeln!(output, "On the {machine} it is {excess} bytes too big for a tape.")?;
+        }
         if let Some(count) = arguments.largest {
             for footprint in &footprints {
                 write_largest(&mut output, footprint, count)?;
@@ -67,7 +78,11 @@ fn as_json(footprint: &Footprint, largest: Option<usize>) -> Value {
     let mut report = json!({
         "machine": footprint.target.machine.name(),
         "ram": footprint.target.ram_k,
+        "medium": if footprint.target.medium == Medium::Disk { "disk" } else { "tape" },
         "total": footprint.total,
+        "resident": footprint.resident(),
+        "paged": footprint.paged,
+        "over_tape": footprint.over_tape,
         "free": footprint.free,
         "parts": Value::from_iter(footprint.parts.map(|(part, size)| (part.name(), size))),
     });
@@ -91,7 +106,9 @@ fn write_table(output: &mut impl Write, footprints: &[Footprint]) -> io::Result<
     let measured = |size: usize| format!("{size:>6}  {}", bar(size, full));
 
     write_row("bytes", &|footprint| format!(" {}", footprint.target))?;
-    for (index, part) in Part::ALL.into_iter().enumerate() {
+    let is_paged = footprints.iter().any(|footprint| footprint.paged > 0);
+    let parts = Part::ALL.into_iter().enumerate();
+    for (index, part) in parts.filter(|(_, part)| is_paged || *part != Part::Cache) {
         write_row(part.name(), &|footprint| measured(footprint.parts[index].1))?;
     }
     write_row("", &|_| "─".repeat(COLUMN_WIDTH))?;
@@ -99,7 +116,14 @@ fn write_table(output: &mut impl Write, footprints: &[Footprint]) -> io::Result<
     write_row("free", &|footprint| match usize::try_from(footprint.free) {
         Ok(free) => measured(free),
         Err(_) => format!("{:>6}  does not fit", footprint.free),
-    })
+    })?;
+    if is_paged {
+        write_row("resident", &|footprint| {
+            format!("{:>6}  all but the cache", footprint.resident())
+        })?;
+        write_row("paged", &|footprint| format!("{:>6}  text on the disk", footprint.paged))?;
+    }
+    Ok(())
 }
 
 fn bar(size: usize, full: usize) -> String {

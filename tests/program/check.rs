@@ -1,6 +1,6 @@
 //! `rushlight check`
 
-use crate::support::Folder;
+use crate::support::{Folder, large};
 
 const STORY: &str = "room hall \"Hall\"\n  thing hat \"hat\"\n    \"Felt.\"\n";
 
@@ -26,8 +26,11 @@ fn a_story_must_fit_the_machine_that_is_named() {
     let mut random = fastrand::Rng::with_seed(1);
     let noise = String::from_iter((0..12_000).map(|_| random.alphanumeric()));
     let folder = Folder::with("my.story", format!("{STORY}  \"{noise}\""));
-    let outcome = folder.run("check my.story");
+    assert!(folder.succeed("check my.story").output.contains("Model I with a disk"));
+    assert!(!folder.succeed("check my.story --ram 32").output.contains("disk"));
+
+    folder.write("ring.story", large::with_too_many_rules());
+    let outcome = folder.run("check ring.story");
     assert_eq!(outcome.status, Some(1));
-    assert!(outcome.errors.contains("too big for a 16K") && outcome.errors.contains(&noise[..50]));
-    folder.succeed("check my.story --ram 32");
+    assert!(outcome.errors.contains("too big for a 16K") && outcome.errors.contains("a text of"));
 }

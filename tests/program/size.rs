@@ -64,11 +64,17 @@ fn the_largest_functions_and_texts_are_listed_on_request() {
 #[test]
 fn a_game_that_does_not_fit_is_told_by_how_much() {
     let folder = Folder::with("big.dat", noise(16_000));
-    let excess = -parse(folder.run("size big.dat --json"))["free"].as_i64().unwrap();
+    let excess = parse(folder.succeed("size big.dat --json"))["over_tape"].as_u64().unwrap();
     let words =
         format!("{excess} bytes too big for a 16K TRS-80 Model I: its largest parts are text");
-    for command in ["size big.dat", "export big.dat -o big.cas", "boot big.dat --terminal"] {
+    folder.refuse("export big.dat -o big.cas", 1, &words);
+    assert!(says(&folder.succeed("size big.dat").output, &format!("{excess} bytes too big")));
+
+    folder.write("ring.story", large::with_too_many_rules());
+    let excess = -parse(folder.run("size ring.story --json"))["free"].as_i64().unwrap();
+    let words = format!("{excess} bytes too big for a 16K TRS-80 Model I with a disk");
+    for command in ["size ring.story", "export ring.story -o ring.dmk", "boot ring.story"] {
         folder.refuse(command, 1, &words);
     }
-    folder.succeed("size big.dat --ram 32");
+    assert_eq!(parse(folder.succeed("size big.dat --json --ram 32"))["medium"], "tape");
 }

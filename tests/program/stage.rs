@@ -39,7 +39,7 @@ fn compile(source: &str) -> rushlight_story::Model {
 }
 
 pub fn pack_for_host(source: &str) -> Packed {
-    pack(&compile(source), Packing { origin: 0, lower_case: true, dice: DICE }).unwrap()
+    pack(&compile(source), Packing::for_host(DICE)).unwrap()
 }
 
 pub fn start(packed: &Packed) -> Game<'_, Paper> {
@@ -63,7 +63,7 @@ impl Stage {
         let story = compile(&source);
         let mut dump = Vec::new();
         let boot = |(machine, model)| {
-            let image = build(&story, Target { machine, ram_k: 16 }, DICE).unwrap();
+            let image = build(&story, Target::smallest(machine), DICE).unwrap();
             let tape = export(&image, Format::Wav(Baud::Low), "test").unwrap();
             let tape = Image::read(&tape).unwrap();
             dump.extend(tape.program().blocks.iter().flat_map(|block| &block.bytes));
@@ -116,12 +116,12 @@ impl Console for Paper {
 
     fn pause(&mut self) {}
 
-    fn save(&mut self, block: &[u8]) -> bool {
+    fn save(&mut self, _slot: u8, block: &[u8]) -> bool {
         self.saved = block.to_vec();
         true
     }
 
-    fn restore(&mut self, block: &mut [u8]) {
+    fn restore(&mut self, _slot: u8, block: &mut [u8]) {
         block.iter_mut().zip(&self.saved).for_each(|(byte, saved)| *byte = *saved);
     }
 }

@@ -1,5 +1,7 @@
 //! Runs the program as a user would, in a folder of its own.
 
+pub mod large;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -1,6 +1,6 @@
 //! A story's own tests, and what comes of running them on the host.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use rushlight_engine::{Console, Game};
@@ -67,7 +67,7 @@ impl Suite {
     pub fn run(&self) -> Result<Report> {
         let mut model = self.model.clone();
         simplify(&mut model);
-        let packing = Packing { origin: 0, lower_case: true, dice: Dice::default() };
+        let packing = Packing::for_host(Dice::default());
         let mut packed = pack(&model, packing).context("with its tests")?;
         let mut printed = BTreeSet::new();
         let outcomes =
@@ -140,7 +140,7 @@ struct Recorder {
     /// The number of the mark that is being printed.
     mark: Option<usize>,
     is_in_status: bool,
-    saved: Vec<u8>,
+    slots: BTreeMap<u8, Vec<u8>>,
 }
 
 impl Recorder {
@@ -185,14 +185,14 @@ impl Console for Recorder {
 
     fn pause(&mut self) {}
 
-    fn save(&mut self, block: &[u8]) -> bool {
-        self.saved = block.to_vec();
+    fn save(&mut self, slot: u8, block: &[u8]) -> bool {
+        self.slots.insert(slot, block.to_vec());
         true
     }
 
-    fn restore(&mut self, block: &mut [u8]) {
-        if self.saved.len() == block.len() {
-            block.copy_from_slice(&self.saved);
+    fn restore(&mut self, slot: u8, block: &mut [u8]) {
+        if let Some(saved) = self.slots.get(&slot) {
+            block.copy_from_slice(saved);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Turns a model into the engine's tables, and proves that it is within the engine's limits.
 
+mod disk;
 mod emit;
 mod encode;
 mod folds;
@@ -14,8 +15,10 @@ mod traits;
 mod words;
 
 use anyhow::{Result, ensure};
+use rushlight_engine::format::{FRAME_LIMIT, SECTOR_SIZE};
 use rushlight_engine::{Cursor, Op, Story, Thing};
 
+pub use self::disk::DiskPlan;
 use crate::model::{Model, Variable};
 
 /// Two words fit with room to spare, and it stays on one row of the narrowest screen.
@@ -40,6 +43,21 @@ pub struct Packing {
     pub origin: u16,
     pub lower_case: bool,
     pub dice: Dice,
+    pub storage: Storage,
+}
+
+impl Packing {
+    pub fn for_host(dice: Dice) -> Packing {
+        Packing { origin: 0, lower_case: true, dice, storage: Storage::Files }
+    }
+}
+
+/// What the game saves to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Files,
+    Tape,
+    Disk(DiskPlan),
 }
 
 /// What a byte of the game is spent on.
@@ -55,11 +73,11 @@ impl Part {
     /// The part that one of the engine's tables or variables belongs to, by its field path.
     pub fn of_field(path: &str) -> Option<Part> {
         match path.trim_start_matches("story.") {
-            "pair_lefts" | "pair_rights" | "text_index" => Some(Part::Text),
+            "pair_lefts" | "pair_rights" | "text_index" | "disk.page_sums" => Some(Part::Text),
             "ops" | "fold_ops" | "fold_operands" | "routines" => Some(Part::Rules),
             "property_values" | "property_firsts" | "property_counts" => Some(Part::Rules),
             "trait_rows" | "trait_bits" => Some(Part::Rules),
-            "restore_word" => Some(Part::Words),
+            "restore_word" | "slot_verbs" => Some(Part::Words),
             path if path.starts_with("grammar.") => Some(Part::Words),
             "initial" | "state_rows" | "state" | "spare" => Some(Part::State),
             _ => None,
@@ -71,6 +89,8 @@ impl Part {
 pub struct Packed {
     /// To be placed at the origin.
     pub bytes: Vec<u8>,
+    /// The text of a paged game, in whole sectors.
+    pub pages: Vec<u8>,
     /// How `bytes` divides, in order.
     pub parts: Vec<(Part, usize)>,
     /// Each text and its packed size.
@@ -85,6 +105,7 @@ pub struct Packed {
     properties: Properties,
     traits: traits::Tables,
     state: state::Layout,
+    disk: disk::Tables,
     call_depth: usize,
 }
 
@@ -105,6 +126,10 @@ struct Memory {
 }
 
 impl Memory {
+    fn at(origin: u16) -> Memory {
+        Memory { origin, bytes: Vec::new(), parts: Vec::new() }
+    }
+
     /// `pack` refuses the game if this has wrapped.
     fn cursor(&self) -> Cursor {
         Cursor((usize::from(self.origin) + self.bytes.len()) as u16)
@@ -145,14 +170,22 @@ fn pack_properties(model: &Model, memory: &mut Memory) -> Properties {
 }
 
 pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
-    let (program, state) = program::compile(model)?;
-    let mut memory = Memory { origin: packing.origin, bytes: Vec::new(), parts: Vec::new() };
+    let plan = if let Storage::Disk(plan) = packing.storage { Some(plan) } else { None };
+    let is_paged = plan.is_some_and(|plan| plan.is_paged);
+    let (program, state) = program::compile(model, is_paged)?;
+    let mut memory = Memory::at(packing.origin);
+    // The first page is numbered 1.
+    let mut pages = Memory::at(SECTOR_SIZE as u16);
 
     let texts: Vec<&String> = model.names.iter().chain(&program.messages).collect();
-    let (text, text_sizes) = text::pack(&texts, packing.lower_case, &mut memory);
+    let text_memory = if is_paged { &mut pages } else { &mut memory };
+    let (text, text_sizes) = text::pack(&texts, packing.lower_case, is_paged, text_memory);
+    let mut pages = pages.bytes;
+    pages.resize(pages.len().next_multiple_of(SECTOR_SIZE), 0);
+    let disk = plan.map(|plan| disk::lay_out(plan, state.initial.len(), &pages)).transpose()?;
     let (rules, routine_sizes) = encode::encode(&program, &mut memory);
     let properties = pack_properties(model, &mut memory);
-    let words = words::pack(&model.vocabulary, packing.lower_case, &mut memory)?;
+    let words = words::pack(&model.vocabulary, packing, &mut memory)?;
 
     let grammar = grammar::pack(model, &program, &state, &mut memory)?;
 
@@ -164,6 +197,8 @@ pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
     );
     Ok(Packed {
         bytes: memory.bytes,
+        pages,
+        disk: disk.unwrap_or_default(),
         parts: memory.parts,
         texts: texts.into_iter().cloned().zip(text_sizes).collect(),
         routines: program.routines.iter().map(|it| it.name.clone()).zip(routine_sizes).collect(),
@@ -190,6 +225,7 @@ impl Packed {
             final_pairs: text.final_pairs,
             pair_lefts: &text.lefts,
             pair_rights: &text.rights,
+            texts_per_index: text.texts_per_index,
             text_index: &text.index,
             first_message: u16::from(state.last_thing.0) + 1,
             ops: &rules.ops,
@@ -236,6 +272,8 @@ impl Packed {
             numbers_at: state.numbers_at,
             parents_at: state.parents_at,
             block_at: state.block_at,
+            slot_verbs: &words.slot_verbs,
+            disk: self.disk.for_engine(),
             seed: match self.dice {
                 Dice::Timed => None,
                 // Mixed, so that seeds 1 and 2 do not start with nearly the same roll.
@@ -249,12 +287,17 @@ impl Packed {
     pub fn bindings(&self) -> Bindings {
         let things =
             usize::from(self.state.last_thing.0) + 1 - usize::from(self.state.first_thing.0);
+        let sectors = usize::from(self.disk.for_engine().sectors_per_save);
+        let frames = (self.pages.len() / SECTOR_SIZE).clamp(1, FRAME_LIMIT);
         let lengths = [
             ("nouns.fits", things),
             ("nouns.ranks", things),
             ("nouns.them", things),
             ("state", self.state.block_at + self.state.initial.len()),
-            ("spare", self.state.initial.len()),
+            ("spare", self.state.initial.len().max(sectors * SECTOR_SIZE)),
+            ("pager.pages", frames),
+            ("pager.frames", frames),
+            ("pager.cache", frames * SECTOR_SIZE),
             ("line", usize::from(self.story().line_size) + 1),
             ("pending_codes", self.text.depth.max(NUMBER_DIGITS)),
             ("words.key.bytes", usize::from(self.words.key_size)),

@@ -91,7 +91,7 @@ impl Program {
     }
 }
 
-pub fn compile(model: &Model) -> Result<(Program, Layout)> {
+pub fn compile(model: &Model, is_paged: bool) -> Result<(Program, Layout)> {
     let usage = Usage::of(model);
     let mut order = [&model.hooks[..], &model.performed].concat();
     let mut others: Vec<RoutineId> =
@@ -123,7 +123,7 @@ pub fn compile(model: &Model) -> Result<(Program, Layout)> {
     }
     let count = messages.len();
     ensure!(count <= MESSAGE_LIMIT, "the game has {count} texts; the limit is {MESSAGE_LIMIT}");
-    program.messages = number_by_use(messages, &mut routines);
+    program.messages = number_by_use(messages, is_paged, &mut routines);
     let layout = place_variables(model, &mut routines, &numbered)?;
     let routines = without_twins(routines, &mut numbered);
     Ok((Program { routines, numbered, ..program }, layout))
@@ -188,10 +188,13 @@ fn call_depth(
 }
 
 /// The most used messages come together, where folds cover them best. Among the rest the short
-/// ones do, since the engine finds a text by skipping its neighbours.
-fn number_by_use(messages: Messages, routines: &mut [Code]) -> Vec<String> {
+/// ones do, since the engine finds a text by skipping its neighbours; but on a disk, texts that are
+/// written together stay together.
+fn number_by_use(messages: Messages, is_paged: bool, routines: &mut [Code]) -> Vec<String> {
     let mut messages: Vec<_> = messages.into_iter().collect();
-    messages.sort_by_key(|(text, (_, uses))| (std::cmp::Reverse(*uses), text.len()));
+    messages.sort_by_key(|(text, (number, uses))| {
+        (std::cmp::Reverse(*uses), if is_paged { usize::from(*number) } else { text.len() })
+    });
     let renumbered: BTreeMap<u16, u16> = messages.iter().map(|(_, it)| it.0).zip(0..).collect();
     for instruction in routines.iter_mut().flat_map(|code| &mut code.instructions) {
         if let Instruction::Do(

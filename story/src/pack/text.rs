@@ -1,10 +1,13 @@
 //! Texts, as codes. The engine's `text` module describes the format.
 
 use rushlight_engine::Cursor;
-use rushlight_engine::format::{END, LITERAL_OFFSET, NEW_LINE, TEXTS_PER_INDEX};
+use rushlight_engine::format::{END, LITERAL_OFFSET, NEW_LINE};
 
 use super::pairs::{self, Symbol};
 use super::{Memory, Part};
+
+/// Paged texts are all indexed, since to skip one might mean reading it.
+const TEXTS_PER_INDEX: u16 = 8;
 
 #[derive(Clone, Debug)]
 pub struct Tables {
@@ -12,13 +15,20 @@ pub struct Tables {
     pub final_pairs: u8,
     pub lefts: Vec<u8>,
     pub rights: Vec<u8>,
+    pub texts_per_index: u16,
     pub index: Vec<Cursor>,
     /// The most codes that wait while a pair is expanded.
     pub depth: usize,
 }
 
 /// Also gives the size of each text.
-pub fn pack(texts: &[&String], lower_case: bool, memory: &mut Memory) -> (Tables, Vec<usize>) {
+pub fn pack(
+    texts: &[&String],
+    lower_case: bool,
+    is_paged: bool,
+    memory: &mut Memory,
+) -> (Tables, Vec<usize>) {
+    let texts_per_index = if is_paged { 1 } else { TEXTS_PER_INDEX };
     let texts: Vec<Vec<u8>> = texts.iter().map(|text| literals(text, lower_case)).collect();
     let literal_count = usize::from(*texts.iter().flatten().max().unwrap_or(&END)) + 1;
     let grammar = pairs::choose(&texts, literal_count);
@@ -44,7 +54,7 @@ pub fn pack(texts: &[&String], lower_case: bool, memory: &mut Memory) -> (Tables
     for (number, symbols) in grammar.parse(&texts).into_iter().enumerate() {
         let start =
             memory.place(Part::Text, &symbols.iter().map(|&it| code(it)).collect::<Vec<_>>());
-        if number % usize::from(TEXTS_PER_INDEX) == 0 {
+        if number % usize::from(texts_per_index) == 0 {
             index.push(start);
         }
         sizes.push(symbols.len());
@@ -54,6 +64,7 @@ pub fn pack(texts: &[&String], lower_case: bool, memory: &mut Memory) -> (Tables
         final_pairs: order.iter().filter(|&&symbol| is_final(symbol)).count() as u8,
         lefts,
         rights,
+        texts_per_index,
         index,
         depth: order.iter().map(|&symbol| grammar.depth(symbol)).max().unwrap_or(0),
     };

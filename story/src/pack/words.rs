@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use rushlight_engine::Cursor;
 use rushlight_engine::format::{KEY_LIMIT, Key, NEW_MEANING};
 
-use super::{Memory, Part};
+use super::{Memory, Packing, Part, Storage};
 use crate::model::Vocabulary;
 
 #[derive(Clone, Debug)]
@@ -17,12 +17,13 @@ pub struct Tables {
     pub nouns: Cursor,
     pub nouns_end: Cursor,
     pub restore_word: Vec<u8>,
+    pub slot_verbs: Vec<u8>,
     pub unknown_verb: u8,
     pub unknown_noun: u8,
     pub echoes_lower_case: bool,
 }
 
-pub fn pack(vocabulary: &Vocabulary, lower_case: bool, memory: &mut Memory) -> Result<Tables> {
+pub fn pack(vocabulary: &Vocabulary, packing: Packing, memory: &mut Memory) -> Result<Tables> {
     let key_size = key_size(vocabulary)?;
     let verbs = memory.place(Part::Words, &list(&vocabulary.verbs, key_size));
     let nouns = memory.place(Part::Words, &list(&vocabulary.nouns, key_size));
@@ -33,10 +34,27 @@ pub fn pack(vocabulary: &Vocabulary, lower_case: bool, memory: &mut Memory) -> R
         nouns,
         nouns_end: memory.cursor(),
         restore_word: vocabulary.restore_word.clone().into_bytes(),
+        slot_verbs: if packing.storage == Storage::Tape {
+            Vec::new()
+        } else {
+            slot_verbs(vocabulary)
+        },
         unknown_verb: vocabulary.verbs.len() as u8 + 1,
         unknown_noun: vocabulary.nouns.len() as u8 + 1,
-        echoes_lower_case: vocabulary.echoes_lower_case && lower_case,
+        echoes_lower_case: vocabulary.echoes_lower_case && packing.lower_case,
     })
+}
+
+fn slot_verbs(vocabulary: &Vocabulary) -> Vec<u8> {
+    let meaning = |word: &str| {
+        if word == vocabulary.restore_word {
+            return Some(vocabulary.verbs.len() + 2);
+        }
+        let length = vocabulary.word_length.map_or(word.len(), usize::from).min(word.len());
+        let is_word = |other: &String| *other == word[..length];
+        Some(vocabulary.verbs.iter().position(|words| words.iter().any(is_word))? + 1)
+    };
+    ["SAVE", "RESTORE"].into_iter().filter_map(meaning).map(|meaning| meaning as u8).collect()
 }
 
 fn key(word: &str, size: u8) -> Key {

@@ -42,12 +42,12 @@ impl Console for Paper {
         self.text += "(pause)";
     }
 
-    fn save(&mut self, block: &[u8]) -> bool {
+    fn save(&mut self, _slot: u8, block: &[u8]) -> bool {
         self.saved = block.to_vec();
         true
     }
 
-    fn restore(&mut self, block: &mut [u8]) {
+    fn restore(&mut self, _slot: u8, block: &mut [u8]) {
         block.iter_mut().zip(&self.saved).for_each(|(byte, saved)| *byte = *saved);
     }
 }
@@ -71,7 +71,7 @@ impl Player<'_> {
 }
 
 pub fn play(model: &Model, dice: Dice) -> Player<'static> {
-    let packed = pack(model, Packing { origin: 0, lower_case: true, dice }).unwrap();
+    let packed = pack(model, Packing::for_host(dice)).unwrap();
     let mut game = Game::new(Box::leak(Box::new(packed)).story(), Paper::default());
     game.start();
     Player(game)

@@ -30,7 +30,7 @@ fn story(source: &str) -> Model {
 
 /// Why the compiler, or failing that the packer, refuses the story.
 fn refusal(source: &str) -> String {
-    let packing = Packing { origin: 0, lower_case: true, dice: Dice::Timed };
+    let packing = Packing::for_host(Dice::Timed);
     let packed = try_story(source.as_bytes())
         .and_then(|model| pack(&model, packing).map_err(|error| error.to_string()));
     packed.err().unwrap_or_else(|| "no error".into())

@@ -25,7 +25,7 @@ test "t"
 fn game(bytes: &[u8]) -> (String, String) {
     let model = try_story(bytes).unwrap_or_else(|error| panic!("{error}"));
     assert_eq!(model.tests.as_ref().unwrap().run().unwrap().outcomes[0].failure, None);
-    let packed = pack(&model, Packing { origin: 0, lower_case: true, dice: Dice::Timed }).unwrap();
+    let packed = pack(&model, Packing::for_host(Dice::Timed)).unwrap();
     (model.title, format!("{:?}", packed.story()))
 }
 

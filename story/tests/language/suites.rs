@@ -82,7 +82,7 @@ fn a_seeded_test_rolls_as_the_game_does() {
 
 #[test]
 fn tests_add_nothing_to_the_game() {
-    let packing = Packing { origin: 0, lower_case: true, dice: Dice::Timed };
+    let packing = Packing::for_host(Dice::Timed);
     let bytes = |source: &str| pack(&story(source), packing).unwrap().bytes;
     let tests = "test \"t\"\n  score 5\n  try swim\n  \"Hello.\"\n  expect wine is visible";
     assert_eq!(bytes(LAIR), bytes(&[LAIR, tests].concat()));

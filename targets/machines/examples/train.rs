@@ -41,7 +41,7 @@ fn main() -> Result<()> {
 
 fn play(path: &Path) -> Result<(Vec<Cost>, u64)> {
     let game = rushlight_story::read(path, &fs::read(path)?, Quirks::default())?;
-    let target = Target { machine: Machine::Trs80, ram_k: 48 };
+    let target = Target { ram_k: 48, ..Target::smallest(Machine::Trs80) };
     let image = build_apart(&game, target, Dice::Seeded(1))?;
     let tape = export(&image, Format::Cas(Baud::Low), "train")?;
     let mut emulator = Emulator::new(Model::Trs80Model1, target.ram_k.into(), None)?;

@@ -1,6 +1,6 @@
 //! What the compiler and the linker must know of each family of machines.
 
-use crate::Machine;
+use crate::{Medium, Target};
 use rushlight_cross::Cpu;
 use rushlight_cross::object::Environment;
 use rushlight_engine::Screen;
@@ -23,7 +23,10 @@ pub struct Board {
     /// The address after the stack, where the processor leaves no choice.
     pub stack_end: Option<u16>,
     pub start_up: &'static str,
-    pub drivers: &'static str,
+    /// The files that a game's drivers are picked from.
+    pub drivers: &'static [&'static str],
+    /// The boot sector, on a disk.
+    pub loader: &'static str,
     /// Labels and sizes. They are near, and start as zero.
     pub driver_variables: &'static [(&'static str, u16)],
     /// Names and sizes of the RAM that is used at addresses of the ROM's choosing.
@@ -31,7 +34,7 @@ pub struct Board {
     driver_stack: u16,
 }
 
-static TRS80: Board = Board {
+const TRS80: Board = Board {
     cpu: Cpu::Z80,
     // The border is the middle pair of blocks.
     screen: Screen { columns: 64, rows: 16, cursor: b'_', border: 0x8c },
@@ -42,13 +45,14 @@ static TRS80: Board = Board {
     low: 0..0,
     stack_end: None,
     start_up: include_str!("trs80/start.asm"),
-    drivers: include_str!("trs80/drivers.asm"),
+    drivers: &[include_str!("trs80/drivers.asm")],
+    loader: "",
     driver_variables: &[("driver_keys", 8)],
     fixed_ram: &[],
     driver_stack: 8,
 };
 
-static APPLE2: Board = Board {
+const APPLE2: Board = Board {
     cpu: Cpu::Mos6502,
     // `put` flips the top bit, which makes these a flashing space and an inverse one.
     screen: Screen { columns: 40, rows: 24, cursor: 0xe0, border: 0xa0 },
@@ -60,7 +64,8 @@ static APPLE2: Board = Board {
     low: 0x0200..0x03f0,
     stack_end: Some(0x0200),
     start_up: include_str!("apple2/start.asm"),
-    drivers: include_str!("apple2/drivers.asm"),
+    drivers: &[include_str!("apple2/drivers.asm")],
+    loader: "",
     driver_variables: &[
         ("driver_row", 2),
         ("driver_waited", 1),
@@ -72,9 +77,26 @@ static APPLE2: Board = Board {
     driver_stack: 8,
 };
 
+const TRS80_DISK: Board = Board {
+    drivers: &[include_str!("trs80/drivers.asm"), include_str!("trs80/disk.asm")],
+    loader: include_str!("trs80/loader.asm"),
+    ..TRS80
+};
+
+const APPLE2_DISK: Board = Board {
+    drivers: &[include_str!("apple2/drivers.asm"), include_str!("apple2/disk.asm")],
+    loader: include_str!("apple2/loader.asm"),
+    ..APPLE2
+};
+
 impl Board {
-    pub fn of(machine: Machine) -> &'static Board {
-        if machine.is_apple() { &APPLE2 } else { &TRS80 }
+    pub fn of(target: Target) -> &'static Board {
+        match (target.machine.is_apple(), target.medium) {
+            (false, Medium::Tape) => &TRS80,
+            (false, Medium::Disk) => &TRS80_DISK,
+            (true, Medium::Tape) => &APPLE2,
+            (true, Medium::Disk) => &APPLE2_DISK,
+        }
     }
 
     pub fn environment(&self) -> Environment {

@@ -1,15 +1,16 @@
 //! From a game to an image: packs the story, compiles the engine for it, and links the two.
 
+use crate::disk::{self, Contents};
 use crate::link::{Layout, Linker, Payload};
 use crate::profile::{hot_functions, mark_hottest};
-use crate::{Footprint, Image, Item, Part, Target};
+use crate::{Footprint, Image, Item, Medium, Part, Target};
 use anyhow::Result;
 use rushlight_cross::ir::Program;
 use rushlight_cross::pcode::{self, Choice};
 use rushlight_cross::request::{Binding, Request};
 use rushlight_cross::{front, optimise};
 use rushlight_engine::Screen;
-use rushlight_story::{Dice, Model, Packed, Packing, pack};
+use rushlight_story::{Dice, DiskPlan, Model, Packed, Packing, Storage, pack};
 
 /// In how many steps the hot functions are given up.
 const STEPS: usize = 6;
@@ -20,32 +21,62 @@ const LEAST_GAIN: usize = 48;
 
 /// A game that does not fit is an error.
 pub fn build(model: &Model, target: Target, dice: Dice) -> Result<Image> {
-    Job::new(model, target, dice)?.fastest_that_fits()?.link()
+    lay_out(model, target, dice)?.link()
 }
 
 /// A larger and slower image, in which each function keeps its code to itself, for profiling.
 pub fn build_apart(model: &Model, target: Target, dice: Dice) -> Result<Image> {
-    let job = Job::new(model, target, dice)?;
+    let job = Job::new(model, target, dice, false)?;
     job.lay_out(&job.program(&hot_functions(), true)?, &Choice::new())?.link()
 }
 
 /// Works whether or not the game fits.
 pub fn measure(model: &Model, target: Target, dice: Dice) -> Result<Footprint> {
-    Ok(Job::new(model, target, dice)?.fastest_that_fits()?.footprint)
+    Ok(lay_out(model, target, dice)?.footprint)
+}
+
+/// Moves a game that is too big for a tape to a disk.
+pub fn lay_out_to_fit(model: &Model, target: Target, dice: Dice) -> Result<Layout> {
+    let first = lay_out(model, target, dice)?;
+    if first.footprint.free >= 0 || target.medium == Medium::Disk {
+        return Ok(first);
+    }
+    let on_disk = Target { medium: Medium::Disk, ..target };
+    let mut paged = Job::new(model, on_disk, dice, true)?.fastest_that_fits()?;
+    paged.footprint.over_tape = first.footprint.free.unsigned_abs();
+    Ok(paged)
+}
+
+/// On a disk, the text is paged if the game does not fit otherwise.
+fn lay_out(model: &Model, target: Target, dice: Dice) -> Result<Layout> {
+    let attempt = |is_paged| Job::new(model, target, dice, is_paged)?.fastest_that_fits();
+    match attempt(false) {
+        Ok(layout) if layout.footprint.free >= 0 => Ok(layout),
+        _ if target.medium == Medium::Disk => attempt(true),
+        too_big => too_big,
+    }
 }
 
 /// One game for one target, which may be compiled in several ways.
 struct Job {
     linker: Linker,
+    title: String,
     packed: Packed,
 }
 
 impl Job {
-    fn new(model: &Model, target: Target, dice: Dice) -> Result<Job> {
+    fn new(model: &Model, target: Target, dice: Dice, is_paged: bool) -> Result<Job> {
         let linker = Linker::new(target)?;
+        let kind = disk::kind_for(target.machine);
+        let (tracks, sectors_per_track) = (kind.tracks().into(), kind.sectors_per_track().into());
+        let storage = match target.medium {
+            Medium::Tape => Storage::Tape,
+            Medium::Disk => Storage::Disk(DiskPlan { tracks, sectors_per_track, is_paged }),
+        };
         let lower_case = target.machine.has_lower_case();
-        let packed = pack(model, Packing { origin: linker.story_origin, lower_case, dice })?;
-        Ok(Job { linker, packed })
+        let packed =
+            pack(model, Packing { origin: linker.story_origin, lower_case, dice, storage })?;
+        Ok(Job { linker, title: model.title.clone(), packed })
     }
 
     /// Gives up speed for room, starting with the least hot functions. If nothing fits, the result
@@ -76,7 +107,7 @@ impl Job {
         // A program that is past the limits of p-code can still be machine code.
         let Ok(mixed) = mixed else { return native };
         let native = native?;
-        let gains_little = mixed.footprint.total + LEAST_GAIN > native.footprint.total;
+        let gains_little = mixed.footprint.resident() + LEAST_GAIN > native.footprint.resident();
         Ok(if gains_little && native.footprint.free >= 0 { native } else { roomier(native, mixed) })
     }
 
@@ -93,12 +124,15 @@ impl Job {
     fn lay_out(&self, program: &Program, as_pcode: &Choice) -> Result<Layout> {
         let board = self.linker.board;
         let object = pcode::generate(program, as_pcode, board.cpu, board.environment())?;
-        self.linker.lay_out(payload(&self.packed), &object)
+        self.linker.lay_out(payload(&self.title, &self.packed), &object)
     }
 }
 
 fn roomier(one: Layout, other: Layout) -> Layout {
-    if other.footprint.free > one.footprint.free { other } else { one }
+    let room = |Layout { footprint, .. }: &Layout| {
+        footprint.free.saturating_add_unsigned(footprint.total - footprint.resident())
+    };
+    if room(&other) > room(&one) { other } else { one }
 }
 
 fn request<'a>(packed: &Packed, screen: Screen, hot: &'a [&str]) -> Request<'a> {
@@ -119,14 +153,23 @@ fn request<'a>(packed: &Packed, screen: Screen, hot: &'a [&str]) -> Request<'a> 
     }
 }
 
-fn payload(packed: &Packed) -> Payload {
+fn payload(title: &str, packed: &Packed) -> Payload {
+    let story = packed.story();
+    let disk = story.disk.is_used().then(|| Contents {
+        title: title.to_owned(),
+        stamp: std::array::from_fn(|index| story.initial[index]),
+        save_size: story.initial.len() as u16,
+        copies: [story.disk.first_copies, story.disk.second_copies],
+        first_page: story.disk.first_page,
+        pages: packed.pages.clone(),
+    });
     let data = packed.parts.iter().map(|&(part, size)| {
         let part = Part::from(part);
         Item { name: format!("packed {}", part.name()), part, size }
     });
     let text = |(name, size)| Item { name, part: Part::Text, size };
     let texts = packed.texts.iter().cloned().map(text).collect();
-    Payload { bytes: packed.bytes.clone(), data: data.collect(), texts }
+    Payload { bytes: packed.bytes.clone(), data: data.collect(), texts, disk }
 }
 
 #[cfg(test)]
@@ -146,7 +189,8 @@ mod tests {
         for (machine, computer) in
             [(Machine::Trs80, Computer::Trs80Model1), (Machine::Apple2, Computer::Apple2Plus)]
         {
-            let mut job = Job::new(&model, Target { machine, ram_k: 16 }, Dice::Seeded(1)).unwrap();
+            let mut job =
+                Job::new(&model, Target::smallest(machine), Dice::Seeded(1), false).unwrap();
             let free = job.fastest_that_fits().unwrap().footprint.free;
             job.packed.bytes.extend(vec![0; free.unsigned_abs() + 60]);
             assert!(job.smallest(&hot_functions()).unwrap().footprint.free < 0);

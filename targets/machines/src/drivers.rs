@@ -16,11 +16,14 @@ pub struct Drivers {
 }
 
 impl Drivers {
-    pub fn called_by(program: &[Piece], source: &str) -> Drivers {
-        let lines: Vec<&str> = source.lines().collect();
-        let mut paragraphs = lines.split(|line| line.is_empty()).map(|lines| lines.join("\n"));
-        let constants = paragraphs.next().unwrap_or_default();
-        let paragraphs: Vec<String> = paragraphs.collect();
+    pub fn called_by(program: &[Piece], files: &[&str]) -> Drivers {
+        let (mut constants, mut paragraphs) = (String::new(), Vec::new());
+        for file in files {
+            let lines: Vec<&str> = file.lines().collect();
+            let mut parts = lines.split(|line| line.is_empty()).map(|lines| lines.join("\n"));
+            constants += &(parts.next().unwrap_or_default() + "\n");
+            paragraphs.extend(parts);
+        }
 
         let mut mentioned = BTreeSet::from([ALWAYS_LINKED]);
         mentioned.extend(program.iter().flat_map(|piece| words(&piece.assembly)));

@@ -1,6 +1,6 @@
 //! Where a game's RAM goes.
 
-use crate::Target;
+use crate::{Medium, Target};
 use anyhow::{Result, bail};
 use std::cmp::Reverse;
 
@@ -13,10 +13,12 @@ pub enum Part {
     Words,
     State,
     Stack,
+    /// Holds pages of text from the disk.
+    Cache,
 }
 
 impl Part {
-    pub const ALL: [Part; 7] = [
+    pub const ALL: [Part; 8] = [
         Self::Engine,
         Self::Drivers,
         Self::Text,
@@ -24,6 +26,7 @@ impl Part {
         Self::Words,
         Self::State,
         Self::Stack,
+        Self::Cache,
     ];
 
     pub fn name(self) -> &'static str {
@@ -35,6 +38,7 @@ impl Part {
             Self::Words => "words",
             Self::State => "state",
             Self::Stack => "stack",
+            Self::Cache => "cache",
         }
     }
 }
@@ -67,8 +71,12 @@ pub struct Footprint {
     pub free: isize,
     /// `total` and `free` together. RAM that a tape cannot load into counts as far as it is used.
     pub capacity: usize,
+    /// Text that stays on the disk until it is needed.
+    pub paged: usize,
+    /// For a game that was moved to a disk: by how much it was too big for a tape.
+    pub over_tape: usize,
     /// These add up to `total`.
-    pub parts: [(Part, usize); 7],
+    pub parts: [(Part, usize); 8],
     /// The engine's functions and the drivers.
     pub functions: Vec<Item>,
     /// Tables, variables and the stack. With `functions`, these add up to `total`.
@@ -79,7 +87,12 @@ pub struct Footprint {
 
 impl Footprint {
     /// `end` is the address after the highest byte that the game uses.
-    pub(crate) fn new(target: Target, end: usize, mut lists: [Vec<Item>; 3]) -> Footprint {
+    pub(crate) fn new(
+        target: Target,
+        end: usize,
+        paged: usize,
+        mut lists: [Vec<Item>; 3],
+    ) -> Footprint {
         for list in &mut lists[..2] {
             merge_namesakes(list);
         }
@@ -95,7 +108,23 @@ impl Footprint {
         let total: usize = parts.iter().map(|(_, size)| size).sum();
         let free = target.ram_end().cast_signed() - end.cast_signed();
         let capacity = total.saturating_add_signed(free);
-        Footprint { target, total, free, capacity, parts, functions, data, texts }
+        Footprint {
+            target,
+            total,
+            free,
+            capacity,
+            paged,
+            over_tape: 0,
+            parts,
+            functions,
+            data,
+            texts,
+        }
+    }
+
+    /// All but the cache, which takes whatever RAM is left.
+    pub fn resident(&self) -> usize {
+        self.parts.iter().filter(|(part, _)| *part != Part::Cache).map(|(_, size)| size).sum()
     }
 
     /// The error says by how much the game is too big, what is largest, and what would do.
@@ -110,6 +139,10 @@ impl Footprint {
         let advice = match self.target.smallest_reaching(self.target.ram_end() + excess) {
             Some(larger) => format!("it fits with --ram {}", larger.ram_k),
             None => "even 48K is too little".to_owned(),
+        };
+        let advice = match self.target.medium {
+            Medium::Tape => format!("{advice}, and a disk needs less, since text can stay on it"),
+            Medium::Disk => advice,
         };
         let unit = if excess == 1 { "byte" } else { "bytes" };
         bail!(

@@ -1,5 +1,6 @@
 //! A linked game.
 
+use crate::disk::Contents;
 use crate::{Footprint, Target};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -15,4 +16,5 @@ pub struct Image {
     /// The name and the addresses of each function and driver.
     pub code: Vec<(String, Range<usize>)>,
     pub footprint: Footprint,
+    pub disk: Option<Contents>,
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod build;
+pub mod disk;
 mod drivers;
 mod export;
 mod footprint;
@@ -15,10 +16,11 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub use build::{build, build_apart, measure};
+pub use build::{build, build_apart, lay_out_to_fit, measure};
 pub use export::{Format, export, instructions, load_seconds};
 pub use footprint::{Footprint, Item, Part};
 pub use image::Image;
+pub use link::Layout;
 pub use profile::Cost;
 pub use rushlight_media::Baud;
-pub use target::{Machine, Target};
+pub use target::{Machine, Medium, Target};

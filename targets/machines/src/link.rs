@@ -4,18 +4,24 @@
 //! depends on the machine alone, so the story's address is known before the story is packed.
 
 use crate::board::Board;
+use crate::disk::Contents;
 use crate::drivers::Drivers;
 use crate::memory::{Memory, Place, Slot};
 use crate::pages::{self, Table};
 use crate::restarts;
-use crate::{Footprint, Image, Item, Part, Target};
+use crate::{Footprint, Image, Item, Machine, Part, Target};
 use anyhow::{Context, Result, ensure};
 use rushlight_cross::asm::{self, Assembled};
 use rushlight_cross::object::{ENTRY, FRAMES, Object, Piece, PieceKind, Variable};
+use rushlight_media::disk::SECTOR_SIZE;
 
 /// The image starts with its own sum, which covers the rest.
 const SUM_SIZE: usize = 2;
 const STACK: &str = "link.stack";
+/// This variable comes last, and is cut to the RAM that the machine has.
+const CACHE: &str = "pager.cache";
+/// With fewer, one room's texts would push each other out.
+const LEAST_FRAMES: usize = 4;
 
 /// The story's share of an image.
 #[derive(Default)]
@@ -24,6 +30,7 @@ pub struct Payload {
     /// What the bytes are.
     pub data: Vec<Item>,
     pub texts: Vec<Item>,
+    pub disk: Option<Contents>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +46,7 @@ pub struct Layout {
     pub footprint: Footprint,
     linker: Linker,
     story: Vec<u8>,
+    disk: Option<Contents>,
     /// Defines the variables, and holds all that follows the story.
     source: String,
     /// The name and the number of each piece of code.
@@ -61,7 +69,7 @@ struct Settings {
 impl Linker {
     pub fn new(target: Target) -> Result<Linker> {
         ensure!(Target::RAM_SIZES.contains(&target.ram_k), "RAM must be 16K, 32K or 48K");
-        let board = Board::of(target.machine);
+        let board = Board::of(target);
         let mut linker = Linker { target, board, story_origin: 0 };
         let start_up = linker.start_up(&Settings { end: target.ram_end(), ..Settings::default() });
         let stand_ins = [ENTRY, "key.resume", "link.stack_end", "link.end"]
@@ -107,7 +115,12 @@ impl Linker {
         let tables =
             tables.iter().map(|(padding, table)| format!("ds {padding}\n{}", text(table.id)));
         let source = definitions + &tables.collect::<String>() + &rest;
-        let end = address(pieces.len()) + payload.bytes.len() + padding + memory.after_image;
+        let cache_start =
+            address(pieces.len()) + payload.bytes.len() + padding + memory.after_image;
+        let most_frames = cache(object).map_or(0, |it| usize::from(it.size) / SECTOR_SIZE);
+        let least_frames = LEAST_FRAMES.min(most_frames);
+        let room = self.target.ram_end().saturating_sub(cache_start) / SECTOR_SIZE;
+        let cache_size = room.clamp(least_frames, most_frames) * SECTOR_SIZE;
 
         let code = pieces.iter().zip(0..).filter(|((piece, _), _)| piece.kind == PieceKind::Code);
         let code = code.map(|((piece, _), index)| (piece.name.clone(), index)).collect();
@@ -119,11 +132,15 @@ impl Linker {
         }
         data.push(Item { name: "padding".into(), part: Part::Engine, size: padding });
         data.extend(self.working_ram(&memory, object));
+        data.push(Item { name: CACHE.into(), part: Part::Cache, size: cache_size });
+        let paged = payload.disk.as_ref().map_or(0, |disk| disk.pages.len());
+        let lists = [functions, data, payload.texts];
 
         Ok(Layout {
-            footprint: Footprint::new(self.target, end, [functions, data, payload.texts]),
+            footprint: Footprint::new(self.target, cache_start + cache_size, paged, lists),
             linker: self,
             story: payload.bytes,
+            disk: payload.disk,
             source,
             code,
             settings: Settings {
@@ -131,7 +148,7 @@ impl Linker {
                 low_zeroed: memory.low_zeroed,
                 writes_tape: drivers.uses("write_tape"),
                 vectors: vectors.clone(),
-                end,
+                end: cache_start + least_frames * SECTOR_SIZE,
             },
         })
     }
@@ -153,7 +170,7 @@ impl Linker {
                 ..own(label, label, Part::Drivers, size)
             })
             .collect();
-        slots.extend(object.variables.iter().map(slot_for));
+        slots.extend(object.variables.iter().filter(|it| it.name != CACHE).map(slot_for));
         match self.board.stack_end {
             None => slots.push(own("stack", STACK, Part::Stack, object.stack)),
             Some(_) => ensure!(object.stack <= 256, "the program needs too deep a stack"),
@@ -166,6 +183,15 @@ impl Linker {
             Some(end) => format!("link.stack_end = {end}\n"),
             None => format!("link.stack_end = ({STACK} + {}) & $ffff\n", object.stack),
         };
+        source +=
+            &format!("link.model_3 = {}\n", u8::from(self.target.machine == Machine::Trs80Model3));
+        if let Some(Variable { label, size, .. }) = cache(object) {
+            source += &format!(
+                "link.cache = link.end + {}\n{label} = link.cache\nlink.most_frames = {}\n",
+                memory.after_image,
+                usize::from(*size) / SECTOR_SIZE
+            );
+        }
         for (Slot { label, .. }, place) in &memory.places {
             source += &match place {
                 Place::At(address) => format!("{label} = {address}\n"),
@@ -218,7 +244,7 @@ impl Linker {
 
 impl Layout {
     pub fn link(self) -> Result<Image> {
-        let Layout { footprint, linker, story, source, code, settings } = self;
+        let Layout { footprint, linker, story, disk, source, code, settings } = self;
         footprint.ensure_fits()?;
         let Assembled { origin, mut bytes, symbols } = linker.assemble(&format!(
             "{}assert * == {}\nds {}\n{source}",
@@ -233,8 +259,12 @@ impl Layout {
         let address = |index: usize| usize::from(symbols[&format!("link.piece{index}")]);
         let code =
             code.into_iter().map(|(name, at)| (name, address(at)..address(at + 1))).collect();
-        Ok(Image { target: linker.target, origin, bytes, entry, symbols, code, footprint })
+        Ok(Image { target: linker.target, origin, bytes, entry, symbols, code, footprint, disk })
     }
+}
+
+fn cache(object: &Object) -> Option<&Variable> {
+    object.variables.iter().find(|variable| variable.name == CACHE)
 }
 
 /// Some of the story's tables reach the image by way of the compiler.

@@ -45,15 +45,30 @@ impl fmt::Display for Machine {
     }
 }
 
+/// What a game loads from and saves to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Tape,
+    Disk,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
     pub machine: Machine,
     /// One of [`Target::RAM_SIZES`].
     pub ram_k: u8,
+    pub medium: Medium,
+    /// An Apple draws the TRS-80's 64x16 screen on its hi-res page.
+    pub wide: bool,
 }
 
 impl Target {
     pub const RAM_SIZES: [u8; 3] = [16, 32, 48];
+
+    /// With 16K and a tape.
+    pub fn smallest(machine: Machine) -> Target {
+        Target { machine, ram_k: Self::RAM_SIZES[0], medium: Medium::Tape, wide: false }
+    }
 
     /// The address after the last byte of RAM.
     pub(crate) fn ram_end(self) -> usize {
@@ -70,6 +85,7 @@ impl Target {
 
 impl fmt::Display for Target {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&format!("{}K {}", self.ram_k, self.machine))
+        let drive = if self.medium == Medium::Disk { " with a disk" } else { "" };
+        formatter.pad(&format!("{}K {}{drive}", self.ram_k, self.machine))
     }
 }

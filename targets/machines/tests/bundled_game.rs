@@ -16,7 +16,7 @@ fn the_game_is_won_and_restored_within_its_footprint() {
     for (machine, model) in
         [(Machine::Trs80, Model::Trs80Model1), (Machine::Apple2, Model::Apple2Plus)]
     {
-        let target = Target { machine, ram_k: 16 };
+        let target = Target::smallest(machine);
         let image = build(&game, target, Dice::Fixed(49)).unwrap();
         assert_eq!(measure(&game, target, Dice::Fixed(49)).unwrap(), image.footprint);
         let file = export(&image, Format::Wav(Baud::Low), "tide").unwrap();

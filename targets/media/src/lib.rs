@@ -7,6 +7,7 @@
 pub mod apple;
 pub mod cas;
 pub mod cmd;
+pub mod disk;
 mod image;
 mod program;
 mod signal;

@@ -36,7 +36,7 @@ fn lay_out(target: Target, program: &str, arrays: &[u16], story_size: usize) -> 
         stack: 2 + linker.board.environment().driver_stack,
     };
     let story = Item { name: "text".into(), part: Part::Text, size: story_size };
-    let payload = Payload { bytes: vec![7; story_size], data: vec![story], texts: Vec::new() };
+    let payload = Payload { bytes: vec![7; story_size], data: vec![story], ..Payload::default() };
     linker.lay_out(payload, &object).unwrap()
 }
 
@@ -45,7 +45,7 @@ fn typewriter(machine: Machine, ram_k: u8, arrays: &[u16], story_size: usize) ->
         true => include_str!("typewriter.6502.asm"),
         false => include_str!("typewriter.z80.asm"),
     };
-    lay_out(Target { machine, ram_k }, program, arrays, story_size)
+    lay_out(Target { ram_k, ..Target::smallest(machine) }, program, arrays, story_size)
 }
 
 fn small_image(machine: Machine) -> Image {
@@ -233,7 +233,7 @@ fn a_cmd_file_moves_itself_down_over_where_it_was_loaded() {
 
 #[test]
 fn only_the_drivers_that_are_called_are_linked() {
-    let target = Target { machine: Machine::Trs80, ram_k: 16 };
+    let target = Target::smallest(Machine::Trs80);
     let image = lay_out(target, "main: call scroll ; not pause", &[40], 0).link().unwrap();
     let mut names: Vec<_> = image.footprint.functions.iter().map(|item| &item.name).collect();
     names.sort();
