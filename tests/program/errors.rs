@@ -52,7 +52,7 @@ fn misuse_has_status_2() {
         ("size lowtide --ram 64", "16, 32, 48"),
         ("size lowtide --machine pet", "trs80-3"),
         ("export lowtide", "--output"),
-        ("export lowtide -o game.zip", ".wav, .cas or .cmd"),
+        ("export lowtide -o game.zip", ".wav, .cas, .cmd, .jv1"),
         ("export lowtide -o game.cmd --baud 500", "--baud"),
         ("export lowtide -o game.wav --machine apple2 --baud 500", "one speed"),
         ("export lowtide -o game.cas --machine trs80 --baud 1500", "trs80-3"),
