@@ -1,8 +1,13 @@
 //! A floppy disk as its sectors, and the files that hold one.
 
+mod bits;
+pub mod gcr;
+mod plain;
+mod woz;
+
 use std::fmt;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 pub const SECTOR_SIZE: usize = 256;
 
@@ -35,9 +40,12 @@ impl Kind {
 
     /// Every sector, track by track, in the order that they pass the head.
     pub fn addresses(self) -> impl Iterator<Item = Address> {
+        (0..self.tracks()).flat_map(move |track| self.addresses_on(track))
+    }
+
+    pub fn addresses_on(self, track: u8) -> impl Iterator<Item = Address> {
         let sectors = self.first_sector()..self.first_sector() + self.sectors_per_track();
-        (0..self.tracks())
-            .flat_map(move |track| sectors.clone().map(move |sector| Address { track, sector }))
+        sectors.map(move |sector| Address { track, sector })
     }
 }
 
@@ -76,6 +84,15 @@ pub enum Flaw {
 pub struct Sector {
     pub bytes: [u8; SECTOR_SIZE],
     pub flaw: Option<Flaw>,
+}
+
+impl Sector {
+    const MISSING: Sector = Sector { bytes: [0; SECTOR_SIZE], flaw: Some(Flaw::Missing) };
+    const WITHOUT_DATA: Sector = Sector { bytes: [0; SECTOR_SIZE], flaw: Some(Flaw::BadData) };
+
+    fn checked(bytes: [u8; SECTOR_SIZE], is_sound: bool) -> Sector {
+        Sector { bytes, flaw: (!is_sound).then_some(Flaw::BadData) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,8 +141,11 @@ impl Format {
 
     /// What the contents say that a file is, if it is a disk at all. The Apple's two orders look
     /// alike, and both give `DosOrder`.
-    pub fn of(_file: &[u8]) -> Option<Format> {
-        None
+    pub fn of(file: &[u8]) -> Option<Format> {
+        if woz::begins(file) {
+            return Some(Self::Woz);
+        }
+        (file.len() == 143_360 && !file.starts_with(b"RIFF")).then_some(Self::DosOrder)
     }
 }
 
@@ -137,13 +157,44 @@ impl Disk {
     }
 
     /// Damage to a sector is kept as its flaw. Damage to the file's own structure is an error.
-    pub fn read(_file: &[u8], format: Format) -> Result<Disk> {
-        bail!("cannot read .{} files", format.extension())
+    pub fn read(file: &[u8], format: Format) -> Result<Disk> {
+        ensure!(!file.is_empty(), "the file is empty");
+        let disk = match format {
+            Format::Jv1 => plain::JV1.read(file),
+            Format::Jv3 | Format::Dmk | Format::Hfe => {
+                bail!("cannot read .{} files", format.extension())
+            }
+            Format::DosOrder => plain::DOS.read(file),
+            Format::ProdosOrder => plain::PRODOS.read(file),
+            Format::Woz => woz::read(file),
+        }?;
+        let is_formatted = disk.sectors.iter().any(|sector| sector.flaw != Some(Flaw::Missing));
+        ensure!(is_formatted, "the image has none of the sectors of a {}", disk.kind);
+        Ok(disk)
     }
 
     /// Keeps flaws and protection as far as the format can.
     pub fn write(&self, format: Format) -> Result<Vec<u8>> {
-        bail!("cannot write .{} files", format.extension())
+        ensure!(
+            format.holds(self.kind),
+            "a .{} file cannot hold a {}",
+            format.extension(),
+            self.kind
+        );
+        Ok(match format {
+            Format::Jv1 => plain::JV1.write(self),
+            Format::Jv3 | Format::Dmk | Format::Hfe => {
+                bail!("cannot write .{} files", format.extension())
+            }
+            Format::DosOrder => plain::DOS.write(self),
+            Format::ProdosOrder => plain::PRODOS.write(self),
+            Format::Woz => woz::write(self),
+        })
+    }
+
+    pub fn flaws(&self) -> impl Iterator<Item = (Address, Flaw)> {
+        let sectors = self.kind.addresses().zip(&self.sectors);
+        sectors.filter_map(|(address, sector)| Some((address, sector.flaw?)))
     }
 
     /// `None` for an address that this kind of disk lacks.
@@ -156,9 +207,29 @@ impl Disk {
         self.sectors.get_mut(index)
     }
 
+    fn unformatted(kind: Kind) -> Disk {
+        let sectors = kind.addresses().map(|_| Sector::MISSING).collect();
+        Disk { kind, is_protected: false, sectors }
+    }
+
+    /// A sector may be seen more than once. As a driver that retries would, keep a sound reading.
+    fn keep_better(&mut self, address: Address, seen: Sector) {
+        if let Some(kept) = self.sector_mut(address)
+            && (kept.flaw == Some(Flaw::Missing) || kept.flaw.is_some() && seen.flaw.is_none())
+        {
+            *kept = seen;
+        }
+    }
+
     fn index(&self, Address { track, sector }: Address) -> Option<usize> {
         let count = self.kind.sectors_per_track();
         let place = sector.checked_sub(self.kind.first_sector()).filter(|&place| place < count)?;
         Some(usize::from(track) * usize::from(count) + usize::from(place))
     }
+}
+
+/// A number of `SIZE` bytes, low byte first, if the file reaches that far.
+fn number_at<const SIZE: usize>(file: &[u8], offset: usize) -> Option<usize> {
+    let bytes = file.get(offset..)?.first_chunk::<SIZE>()?;
+    Some(bytes.iter().rfold(0, |number, &byte| number << 8 | usize::from(byte)))
 }
