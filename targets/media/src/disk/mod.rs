@@ -1,15 +1,23 @@
 //! A floppy disk as its sectors, and the files that hold one.
 
 mod bits;
+mod cells;
+mod dmk;
 pub mod gcr;
+mod hfe;
+mod ibm;
+mod identify;
+mod jv3;
 mod plain;
 mod woz;
 
 use std::fmt;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 pub const SECTOR_SIZE: usize = 256;
+/// More than any 5.25-inch drive reaches.
+const MOST_TRACKS: u8 = 96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -138,15 +146,6 @@ impl Format {
             Self::DosOrder | Self::ProdosOrder | Self::Woz => kind == Kind::Apple,
         }
     }
-
-    /// What the contents say that a file is, if it is a disk at all. The Apple's two orders look
-    /// alike, and both give `DosOrder`.
-    pub fn of(file: &[u8]) -> Option<Format> {
-        if woz::begins(file) {
-            return Some(Self::Woz);
-        }
-        (file.len() == 143_360 && !file.starts_with(b"RIFF")).then_some(Self::DosOrder)
-    }
 }
 
 impl Disk {
@@ -161,9 +160,9 @@ impl Disk {
         ensure!(!file.is_empty(), "the file is empty");
         let disk = match format {
             Format::Jv1 => plain::JV1.read(file),
-            Format::Jv3 | Format::Dmk | Format::Hfe => {
-                bail!("cannot read .{} files", format.extension())
-            }
+            Format::Jv3 => jv3::read(file),
+            Format::Dmk => dmk::read(file),
+            Format::Hfe => hfe::read(file),
             Format::DosOrder => plain::DOS.read(file),
             Format::ProdosOrder => plain::PRODOS.read(file),
             Format::Woz => woz::read(file),
@@ -183,9 +182,9 @@ impl Disk {
         );
         Ok(match format {
             Format::Jv1 => plain::JV1.write(self),
-            Format::Jv3 | Format::Dmk | Format::Hfe => {
-                bail!("cannot write .{} files", format.extension())
-            }
+            Format::Jv3 => jv3::write(self),
+            Format::Dmk => dmk::write(self),
+            Format::Hfe => hfe::write(self),
             Format::DosOrder => plain::DOS.write(self),
             Format::ProdosOrder => plain::PRODOS.write(self),
             Format::Woz => woz::write(self),

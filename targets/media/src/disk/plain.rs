@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Address, Disk, Kind, SECTOR_SIZE, Sector};
+use super::{Address, Disk, Kind, MOST_TRACKS, SECTOR_SIZE, Sector};
 
 pub struct Layout {
     kind: Kind,
@@ -28,7 +28,7 @@ impl Layout {
         // A JV1 may stop after the last track in use, but an Apple image is always a whole disk.
         let fewest = if self.kind == Kind::Apple { self.kind.tracks().into() } else { 1 };
         ensure!(
-            file.len().is_multiple_of(self.track_size()) && tracks >= fewest,
+            self.whole_tracks(file) >= Some(fewest),
             "the image is cut off at track {tracks}, sector {}",
             self.order[file.len() % self.track_size() / SECTOR_SIZE]
         );
@@ -44,6 +44,14 @@ impl Layout {
         sectors.flat_map(|sector| sector.bytes).collect()
     }
 
+    pub fn size(&self) -> usize {
+        usize::from(self.kind.tracks()) * self.track_size()
+    }
+
+    pub fn whole_tracks(&self, file: &[u8]) -> Option<usize> {
+        file.len().is_multiple_of(self.track_size()).then_some(file.len() / self.track_size())
+    }
+
     fn addresses(&self) -> impl Iterator<Item = Address> {
         (0..self.kind.tracks())
             .flat_map(|track| self.order.iter().map(move |&sector| Address { track, sector }))
@@ -54,6 +62,6 @@ impl Layout {
     }
 
     fn most_tracks(&self) -> usize {
-        if self.kind == Kind::Apple { 40 } else { 96 }
+        if self.kind == Kind::Apple { 40 } else { MOST_TRACKS.into() }
     }
 }
