@@ -51,12 +51,11 @@ impl<C: Console> Game<'_, C> {
     }
 
     /// Leaves the game in the spare block, if there is a sound one.
-    pub(crate) fn fetch_from_disk(&mut self) {
+    pub(crate) fn fetch_from_disk(&mut self) -> bool {
         let Disk { first_copies, second_copies, .. } = self.story.disk;
-        if !self.read_copy(first_copies) && !self.read_copy(second_copies) {
-            self.forget_spare();
-            self.complain();
-        }
+        let is_found = self.read_copy(first_copies) || self.read_copy(second_copies);
+        self.complain();
+        is_found
     }
 
     fn read_copy(&mut self, copies: u16) -> bool {

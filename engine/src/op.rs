@@ -100,8 +100,6 @@ pub enum Op {
     Set,
     Add,
     Subtract,
-    Multiply,
-    Divide,
     /// Exchanges the chosen number with the number `x`.
     Exchange,
     /// Test.
@@ -113,7 +111,7 @@ pub enum Op {
     SayAndStop,
     SayAndReturn,
     SayName,
-    /// Test: names the things in `x`, if there are any.
+    /// Names the things in `x`.
     SayContents,
     /// Test: names the directions that lead out of `x`, if there are any.
     SayExits,

@@ -78,11 +78,11 @@ impl<C: Console> Game<'_, C> {
                 Op::Forget => self.assign_operand(Thing::NOTHING),
                 Op::Same => self.require(self.thing() == self.rules.subject),
                 Op::Below => self.require(self.rules.subject < self.thing()),
-                Op::Word => {
-                    let matched = self.thing() == self.variable(Variable::WORD);
-                    self.rules.word_matched |= matched;
-                    self.require(matched);
+                Op::Word if self.thing() == self.variable(Variable::WORD) => {
+                    self.rules.word_matched = true;
+                    self.require(true);
                 }
+                Op::Word => self.require(false),
                 Op::WordMatched => self.require(self.rules.word_matched),
 
                 Op::In => self.require(self.place() == self.rules.subject),
@@ -148,14 +148,6 @@ impl<C: Console> Game<'_, C> {
                     let amount = self.long_operand();
                     self.set_chosen(self.chosen().wrapping_sub(amount));
                 }
-                Op::Multiply => {
-                    let amount = self.long_operand();
-                    self.set_chosen(self.chosen().wrapping_mul(amount));
-                }
-                Op::Divide => {
-                    let amount = self.long_operand();
-                    self.set_chosen(self.chosen() / amount);
-                }
                 Op::Exchange => {
                     let other = self.number(self.rules.value);
                     self.set_number(self.rules.value, self.chosen());
@@ -180,10 +172,7 @@ impl<C: Console> Game<'_, C> {
                     self.leave(false);
                 }
                 Op::SayName => self.say_name(self.thing()),
-                Op::SayContents => {
-                    let any = self.say_contents(self.thing());
-                    self.require(any);
-                }
+                Op::SayContents => self.say_contents(self.thing()),
                 Op::SayExits => {
                     let any = self.say_exits(self.thing());
                     self.require(any);
@@ -204,7 +193,7 @@ impl<C: Console> Game<'_, C> {
                     self.require(restored);
                 }
                 Op::Undo => {
-                    let undone = self.load_spare();
+                    let undone = self.undo();
                     self.require(undone);
                 }
                 Op::Restart => self.restart(),
@@ -215,10 +204,10 @@ impl<C: Console> Game<'_, C> {
     fn decode(&mut self, code: u8) {
         let (mut op, mut value) = (code, 0);
         if code >= self.story.first_fold {
-            let folded = code - self.story.first_fold;
-            let fold = usize::from(folded / FOLD_CODES);
+            let fold =
+                usize::from(code / FOLD_CODES) - usize::from(self.story.first_fold / FOLD_CODES);
             op = self.story.fold_ops[fold];
-            value = self.story.fold_operands[fold].wrapping_add(folded % FOLD_CODES);
+            value = self.story.fold_offsets[fold].wrapping_add(code);
         } else if code >= self.story.first_with_operand {
             value = self.next_byte();
         }

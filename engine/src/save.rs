@@ -10,11 +10,15 @@ pub const VERSION: u8 = 1;
 pub const STAMP_SIZE: usize = 4;
 pub const HEADER_SIZE: usize = STAMP_SIZE + 2;
 
-/// Rotating between bytes makes their order count.
+/// CRC-16/IBM-3740. A mere sum could miss a save that is half old and half new, since a thing
+/// taken and a thing dropped cancel out.
 pub fn checksum(state: &[u8]) -> u16 {
-    let mut sum: u16 = 1;
+    let mut sum: u16 = 0xffff;
     for &byte in state {
-        sum = sum.rotate_left(1).wrapping_add(u16::from(byte));
+        sum ^= u16::from_le_bytes([0, byte]);
+        for _ in 0..8u8 {
+            sum = if sum < 0x8000 { sum << 1 } else { sum << 1 ^ 0x1021 };
+        }
     }
     sum
 }
@@ -48,15 +52,17 @@ impl<C: Console> Game<'_, C> {
         if !self.slot_exists() {
             return false;
         }
-        if self.story.disk.is_used() {
-            self.fetch_from_disk();
+        let is_sound = if self.story.disk.is_used() {
+            self.fetch_from_disk()
         } else {
             self.console.restore(self.slot, &mut self.spare[..self.story.initial.len()]);
-            if !self.spare_is_sound() {
-                self.forget_spare();
-            }
+            self.spare_is_sound()
+        };
+        let is_restored = is_sound && self.load_spare();
+        if self.story.sentences {
+            self.forget_spare();
         }
-        self.load_spare()
+        is_restored
     }
 
     pub(crate) fn spare_is_sound(&self) -> bool {
@@ -79,14 +85,20 @@ impl<C: Console> Game<'_, C> {
         self.spare[..end - start].copy_from_slice(&self.state[start..end]);
     }
 
-    /// Makes the spare block the state, if it is this game's. It serves only once.
-    pub(crate) fn load_spare(&mut self) -> bool {
+    /// It serves only once.
+    pub(crate) fn undo(&mut self) -> bool {
+        let is_undone = self.load_spare();
+        self.forget_spare();
+        is_undone
+    }
+
+    /// Makes the spare block the state, if it is this game's.
+    fn load_spare(&mut self) -> bool {
         let (start, end) = (self.story.block_at, self.block_end());
         if !self.spare_is_this_games() {
             return false;
         }
         self.state[start..end].copy_from_slice(&self.spare[..end - start]);
-        self.forget_spare();
         true
     }
 

@@ -97,8 +97,10 @@ impl<C: Console> Game<'_, C> {
     }
 
     fn set_bit(&mut self, row: usize, bit: u8, value: bool) {
-        if self.bit(row, bit) != value {
-            self.state[row + usize::from(bit / 8)] ^= mask(bit);
+        let (byte, mask) = (&mut self.state[row + usize::from(bit / 8)], mask(bit));
+        *byte |= mask;
+        if !value {
+            *byte ^= mask;
         }
     }
 

@@ -48,10 +48,11 @@ pub struct Story<'a> {
     pub first_negated: u8,
     pub first_negated_constant: u8,
     /// From this code on, each is an op and its operand in one byte. They go in fours, for one
-    /// op and four operands in a row: the tables give the op and the first operand.
+    /// op and four operands in a row: the tables give the op, and what to add to the code to get
+    /// the operand.
     pub first_fold: u8,
     pub fold_ops: &'a [u8],
-    pub fold_operands: &'a [u8],
+    pub fold_offsets: &'a [u8],
     /// This many of the highest codes are `If 1`, `If 2` and so on.
     pub short_ifs: u8,
     /// The hooks come first, and then those that `Perform` calls.

@@ -15,6 +15,7 @@ const SPACE: u8 = 2;
 /// A character is its code plus this.
 pub const LITERAL_OFFSET: u8 = b' ' - SPACE;
 pub const PAIR_DEPTH_LIMIT: usize = 256;
+const POWERS_OF_TEN: [u16; 4] = [10_000, 1000, 100, 10];
 
 impl<C: Console> Game<'_, C> {
     pub(crate) fn say(&mut self, text: u16) {
@@ -33,14 +34,15 @@ impl<C: Console> Game<'_, C> {
         self.say(u16::from(thing.0));
     }
 
-    pub(crate) fn say_contents(&mut self, place: Thing) -> bool {
-        let mut thing = self.next_in(place, Thing::NOTHING);
-        let any = thing != Thing::NOTHING;
-        while thing != Thing::NOTHING {
-            self.say_name(thing);
+    pub(crate) fn say_contents(&mut self, place: Thing) {
+        let mut thing = Thing::NOTHING;
+        loop {
             thing = self.next_in(place, thing);
+            if thing == Thing::NOTHING {
+                return;
+            }
+            self.say_name(thing);
         }
-        any
     }
 
     pub(crate) fn say_exits(&mut self, room: Thing) -> bool {
@@ -121,17 +123,19 @@ impl<C: Console> Game<'_, C> {
             self.console.print(b'-');
             number = 0u16.wrapping_sub(number);
         }
-        // The digits come out last first, so they wait where text codes do.
-        let mut digits: u8 = 0;
-        while number >= 10 {
-            self.pending_codes[usize::from(digits)] = (number % 10) as u8;
-            digits += 1;
-            number /= 10;
+        // Neither processor can divide.
+        let mut has_begun = false;
+        for &power in &POWERS_OF_TEN {
+            let mut digit = b'0';
+            while number >= power {
+                number -= power;
+                digit += 1;
+                has_begun = true;
+            }
+            if has_begun {
+                self.console.print(digit);
+            }
         }
         self.console.print(number as u8 + b'0');
-        while digits != 0 {
-            digits -= 1;
-            self.console.print(self.pending_codes[usize::from(digits)] + b'0');
-        }
     }
 }

@@ -174,8 +174,7 @@ pub enum Test {
     /// Calls the routine, and is true if it ends in `Stop`.
     Stops(Call),
     PerformStops(Variable),
-    /// Each prints names, and is true if there were any.
-    SaysContents(Operand),
+    /// Names the ways out, and is true if there were any.
     SaysExits(Operand),
     Saves,
     Restores,
@@ -187,8 +186,6 @@ pub enum Arithmetic {
     Set,
     Add,
     Subtract,
-    Multiply,
-    Divide,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -220,6 +217,7 @@ pub enum Step {
     Exchange(Number, Number),
     Say(String),
     SayName(Operand),
+    SayContents(Operand),
     SayNumber(Number),
     Echo,
     BeginPanel,

@@ -121,6 +121,7 @@ impl Simplifier<'_> {
             }
             Step::Say(text) if text.is_empty() => return Vec::new(),
             Step::SayName(thing) => Step::SayName(self.operand(*thing)),
+            Step::SayContents(place) => Step::SayContents(self.operand(*place)),
             step => step.clone(),
         };
         vec![step]
@@ -396,7 +397,7 @@ fn is_pure(test: &Test, questions: &BTreeSet<RoutineId>) -> bool {
         Test::All(tests) | Test::Any(tests) => tests.iter().all(|it| is_pure(it, questions)),
         Test::Stops(call) => questions.contains(&call.routine),
         Test::Chance(_) | Test::PerformStops(_) | Test::Word(_) => false,
-        Test::SaysContents(_) | Test::SaysExits(_) => false,
+        Test::SaysExits(_) => false,
         Test::Saves | Test::Restores | Test::Undoes => false,
         _ => true,
     }

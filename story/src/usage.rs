@@ -82,7 +82,9 @@ impl Usage {
                     self.operand(*thing);
                     self.value(place);
                 }
-                Step::Go(operand) | Step::SayName(operand) => self.operand(*operand),
+                Step::Go(operand) | Step::SayName(operand) | Step::SayContents(operand) => {
+                    self.operand(*operand)
+                }
                 Step::SetFlag(flag, value) => self.flags_set.extend(value.then_some(*flag)),
                 Step::SetState(thing, state, value) => {
                     self.value(thing);
@@ -109,7 +111,6 @@ impl Usage {
             | Test::InSight(operand)
             | Test::Visible(operand)
             | Test::Reachable(operand)
-            | Test::SaysContents(operand)
             | Test::SaysExits(operand)
             | Test::Word(operand) => self.operand(*operand),
             Test::Holds(value, _) => self.value(value),

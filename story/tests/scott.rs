@@ -313,3 +313,14 @@ fn errors_name_the_cause() {
         );
     }
 }
+
+#[test]
+fn the_score_is_the_share_of_treasures_stored_rounded_down() {
+    for total in [3, 7, 13, 20, 150] {
+        let mut dat = pantry().line(SHOW, 0, &[], &[65]);
+        dat.treasures = total;
+        dat.items.extend([("*Pearl*", 1), ("*Ruby*", 1)]);
+        let expected = format!("Treasures stored: 2. Score: {} of 100.", 200 / total);
+        assert_eq!(dat.play().types("show"), expected);
+    }
+}

@@ -130,8 +130,6 @@ impl Emitter<'_> {
                     Arithmetic::Set => Op::Set,
                     Arithmetic::Add => Op::Add,
                     Arithmetic::Subtract => Op::Subtract,
-                    Arithmetic::Multiply => Op::Multiply,
-                    Arithmetic::Divide => Op::Divide,
                 };
                 let amount = self.amount(*number, *amount);
                 self.put(op, amount);
@@ -148,6 +146,7 @@ impl Emitter<'_> {
                 self.put(Op::Say, Given::Constant(number));
             }
             Step::SayName(thing) => self.put(Op::SayName, *thing),
+            Step::SayContents(place) => self.put(Op::SayContents, *place),
             Step::SayNumber(number) => {
                 self.choose(*number);
                 self.put(Op::SayNumber, Given::Nothing);
@@ -259,7 +258,6 @@ impl Emitter<'_> {
                 *self.known() = Known::default();
                 (Op::Stopped, Given::Nothing)
             }
-            Test::SaysContents(place) => (Op::SayContents, (*place).into()),
             Test::SaysExits(room) => (Op::SayExits, (*room).into()),
             Test::Saves => (Op::Save, Given::Nothing),
             Test::Restores | Test::Undoes => {

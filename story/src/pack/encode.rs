@@ -26,7 +26,7 @@ pub struct Tables {
     pub first_fold: u8,
     pub short_ifs: u8,
     pub fold_ops: Vec<u8>,
-    pub fold_operands: Vec<u8>,
+    pub fold_offsets: Vec<u8>,
     pub routines: Vec<Cursor>,
     pub first_performed: u8,
     pub halt: Cursor,
@@ -82,7 +82,9 @@ pub fn encode(program: &Program, memory: &mut Memory) -> (Tables, Vec<usize>) {
         first_fold: codes.first_fold,
         short_ifs: codes.short_ifs,
         fold_ops: codes.folds.iter().map(|fold| index(fold.form)).collect(),
-        fold_operands: codes.folds.iter().map(|fold| fold.first).collect(),
+        fold_offsets: (codes.folds.iter().zip((codes.first_fold..=255).step_by(FOLD_CODES.into())))
+            .map(|(fold, code)| fold.first.wrapping_sub(code))
+            .collect(),
         routines: program.numbered.iter().map(|&routine| starts[routine]).collect(),
         first_performed: program.first_performed,
         halt: starts[0],
@@ -108,9 +110,10 @@ impl Codes {
         uses.entry(HIGH).or_default();
         uses.entry(IF).or_default().retain(|&distance, _| usize::from(distance) > SHORT_IFS);
         let width = usize::from(FOLD_CODES);
-        let folds = folds::choose(&uses, (256 - uses.len() - SHORT_IFS) / width);
-        let short_ifs = 256 - uses.len() - folds.len() * width;
-        Codes { first_fold: uses.len() as u8, folds, short_ifs: short_ifs as u8 }
+        let first_fold = uses.len().next_multiple_of(width);
+        let folds = folds::choose(&uses, (256 - first_fold - SHORT_IFS) / width);
+        let short_ifs = 256 - first_fold - folds.len() * width;
+        Codes { first_fold: first_fold as u8, folds, short_ifs: short_ifs as u8 }
     }
 
     fn folded(&self) -> Folded {

@@ -24,8 +24,6 @@ use crate::model::{Model, Variable};
 /// Two words fit with room to spare, and it stays on one row of the narrowest screen.
 const TWO_WORD_LINE: u8 = 30;
 const SENTENCE_LINE: u8 = 96;
-/// The digits of the longest number wait in the text decoder's stack.
-const NUMBER_DIGITS: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dice {
@@ -74,7 +72,7 @@ impl Part {
     pub fn of_field(path: &str) -> Option<Part> {
         match path.trim_start_matches("story.") {
             "pair_lefts" | "pair_rights" | "text_index" | "disk.page_sums" => Some(Part::Text),
-            "ops" | "fold_ops" | "fold_operands" | "routines" => Some(Part::Rules),
+            "ops" | "fold_ops" | "fold_offsets" | "routines" => Some(Part::Rules),
             "property_values" | "property_firsts" | "property_counts" => Some(Part::Rules),
             "trait_rows" | "trait_bits" => Some(Part::Rules),
             "restore_word" | "slot_verbs" => Some(Part::Words),
@@ -236,7 +234,7 @@ impl Packed {
             first_fold: rules.first_fold,
             short_ifs: rules.short_ifs,
             fold_ops: &rules.fold_ops,
-            fold_operands: &rules.fold_operands,
+            fold_offsets: &rules.fold_offsets,
             routines: &rules.routines,
             first_performed: rules.first_performed,
             halt: rules.halt,
@@ -299,7 +297,7 @@ impl Packed {
             ("pager.frames", frames),
             ("pager.cache", frames * SECTOR_SIZE),
             ("line", usize::from(self.story().line_size) + 1),
-            ("pending_codes", self.text.depth.max(NUMBER_DIGITS)),
+            ("pending_codes", self.text.depth.max(1)),
             ("words.key.bytes", usize::from(self.words.key_size)),
             ("rules.returns", self.call_depth),
         ];

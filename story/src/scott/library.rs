@@ -136,7 +136,8 @@ impl Lowering<'_> {
             ],
             Stock::Inventory => vec![
                 say("I'm carrying:"),
-                Step::when(!Test::SaysContents(player.into()), vec![say(" Nothing.")]),
+                Step::SayContents(player.into()),
+                Step::when(!Test::Holds(player.into(), 1), vec![say(" Nothing.")]),
                 say("\n"),
             ],
             Stock::NotYet => vec![say("I can't do that yet.\n")],
@@ -224,13 +225,13 @@ impl Lowering<'_> {
             let was = if to { !Test::Flag(dark) } else { Test::Flag(dark) };
             vec![Step::when(was, vec![Step::SetFlag(dark, to), changed.clone()])]
         };
-        let contents = Step::when(Test::SaysContents(here.into()), vec![say("\n")]);
+        let contents = vec![say("I see:"), Step::SayContents(here.into()), say("\n")];
         let lit = vec![
             Step::SayName(here.into()),
             say("\nExits:"),
             Step::when(!Test::SaysExits(here.into()), vec![say(" None")]),
             say("\n"),
-            Step::when(Test::Holds(here.into(), 1), vec![say("I see:"), contents]),
+            Step::when(Test::Holds(here.into(), 1), contents),
         ];
         let draw = vec![
             Step::BeginPanel,
@@ -275,29 +276,36 @@ impl Lowering<'_> {
         ])
     }
 
+    /// Each treasure adds its share of 100. What the shares leave over is gathered until it makes
+    /// a point.
     fn score(&mut self) -> Result<Vec<Step>> {
-        let Ok(total @ 1..=100) = i16::try_from(self.file.treasures) else {
+        let Ok(total @ 1..) = i16::try_from(self.file.treasures) else {
             return Ok(vec![say("Treasures stored: 0. Score: 0 of 100.\n")]);
         };
-        let (score, it) = (self.number(Count::Score), self.scratch);
-        let calculate = |how, amount| Step::Calculate(score, how, Amount::Constant(amount));
-        let store = self.room(self.file.treasure_room)?;
-        let count = Step::when(
-            Test::HasTrait(it.into(), TREASURE_TRAIT),
-            vec![calculate(Arithmetic::Add, 1)],
-        );
+        let (stored, score) = (self.number(Count::Treasures), self.number(Count::Score));
+        let calculate = |number, how, by| Step::Calculate(number, how, Amount::Constant(by));
+        let add = |number, by| calculate(number, Arithmetic::Add, by);
+        let mut steps = Vec::from([score, stored].map(|it| calculate(it, Arithmetic::Set, 0)));
+        let mut count = vec![add(stored, 1), add(score, 100 / total)];
+        if 100 % total != 0 {
+            let rest = self.number(Count::Remainder);
+            let carry = vec![calculate(rest, Arithmetic::Subtract, total), add(score, 1)];
+            steps.push(calculate(rest, Arithmetic::Set, 0));
+            count.push(add(rest, 100 % total));
+            count.push(Step::when(!Test::AtMost(rest, Amount::Constant(total - 1)), carry));
+        }
+        let store = Among::Contents(self.room(self.file.treasure_room)?.into());
+        let count = Step::when(Test::HasTrait(self.scratch.into(), TREASURE_TRAIT), count);
         let win = vec![say("You have won!\n"), self.call(Stock::GameOver)?];
-        Ok(vec![
-            calculate(Arithmetic::Set, 0),
-            Step::Each(it, Among::Contents(store.into()), vec![count]),
+        steps.extend([
+            Step::Each(self.scratch, store, vec![count]),
             say("Treasures stored: "),
-            Step::SayNumber(score),
-            calculate(Arithmetic::Multiply, 100),
-            calculate(Arithmetic::Divide, total),
+            Step::SayNumber(stored),
             say(". Score: "),
             Step::SayNumber(score),
             say(" of 100.\n"),
             Step::when(Test::Equals(score, Amount::Constant(100)), win),
-        ])
+        ]);
+        Ok(steps)
     }
 }

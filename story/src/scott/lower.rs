@@ -43,7 +43,9 @@ pub enum Count {
     Counter,
     Stored(i64),
     Light,
+    Treasures,
     Score,
+    Remainder,
 }
 
 pub fn lower(title: &str, file: &File, quirks: Quirks) -> Result<Model> {

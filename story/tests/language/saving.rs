@@ -71,3 +71,8 @@ fn another_encoding_is_named_as_the_cause() {
     let error = try_story(b"room hall \"Hall\"\n  \"Caf\xe9\"").unwrap_err();
     assert!(error.contains("not UTF-8") && error.contains("my.story:2:7"), "{error}");
 }
+
+#[test]
+fn the_checksum_is_the_crc_that_the_manual_names() {
+    assert_eq!(rushlight_engine::format::checksum(b"123456789"), 0x29b1);
+}
