@@ -1,6 +1,6 @@
-; A boot ROM for the TRS-80 Model I and III (`model` is 1 or 3). It has the SYSTEM command and the
-; well-known keyboard, screen and cassette calls, and no BASIC. It keeps its variables where the
-; genuine ROM does, so a tape that loads over them breaks here too.
+; A boot ROM for the TRS-80 Model I and III (`model` is 1 or 3). It boots a disk, and has the SYSTEM
+; command and the well-known keyboard, screen and cassette calls, but no BASIC. It keeps its variables
+; where the genuine ROM does, so a tape that loads over them breaks here too.
 
 keyboard = $3801
 break_row = $3840
@@ -12,6 +12,7 @@ error_cell = screen + 62
 busy_cell = screen + 63
 
 interrupt_port = $e0
+nmi_port = $e4
 mode_port = $ec
 tape_port = $ff
 
@@ -23,6 +24,8 @@ cursor = $4020
 cursor_shown = $4022
 keys_down = $4036               ; seven rows
 tape_port_copy = $403d
+disk_nmi_hook = $4049
+boot_stack = $407d
 start_address = $40df
 system_hook = $41e2
 break_hook = $4203
@@ -35,6 +38,9 @@ timer_ticks = $4216
 stack_top = $4288
 
         if model == 1
+disk_select = $37e1
+disk_command = $37ec
+boot_sector = $4200
 line = $41e8
 stack_bottom = $426e
 cursor_glyph = '_'
@@ -45,6 +51,9 @@ half_pulse = 13
 rest_after_pulse = 96
 missing_pulse = 135
         else
+disk_select = $f4
+disk_command = $f0
+boot_sector = $4300
 line = $42e8
 stack_bottom = $425c
 cursor_glyph = $b0
@@ -54,6 +63,10 @@ half_pulse = 12
 rest_after_pulse = 120
 missing_pulse = 155
         endif
+
+disk_status = disk_command
+disk_sector = disk_command + 2
+disk_data = disk_command + 3
 
 longest_line = 20
 rub_out = 8
@@ -105,6 +118,13 @@ entry_delay:
         jp delay
         org $0066
 entry_reset_button:
+        if model == 3
+        in a,(nmi_port)
+        bit 5,a
+        jp nz,disk_nmi_hook     ; it was not the button
+        endif
+        call find_controller
+        jp nz,entry_power_on
         jp ready
 
         org $0125               ; programs tell the models apart by this byte
@@ -178,7 +198,7 @@ first_vectors:
 first_vectors_end:
 
 cold_start:
-        ld sp,stack_top
+        ld sp,boot_stack
         ld hl,restart_vectors
         ld de,restart_vectors + 1
         ld bc,tape_port_copy - restart_vectors
@@ -188,6 +208,13 @@ cold_start:
         ld de,restart_vectors
         ld bc,first_vectors_end - first_vectors
         ldir
+        ld a,(break_row)
+        and %100
+        jr nz,.no_disk
+        call find_controller
+        jp nz,boot_disk
+.no_disk:
+        ld sp,stack_top
         ld a,$c9                ; RET
         ld (system_hook),a
         call clear_screen
@@ -254,6 +281,130 @@ only_system:
         db "THIS ROM HAS NO BASIC. TYPE SYSTEM TO LOAD A TAPE.", enter, 0
 system_prompt:
         db enter, "*? ", 0
+
+; ---- Booting a disk
+
+        if model == 1
+; Clears the zero flag if there is one.
+find_controller:
+        ld a,(disk_status)
+        or a
+        ret z
+        inc a
+        ret
+
+; Like the genuine ROM, it leaves the screen alone, checks for no error, and does not wait for the
+; read to end.
+boot_disk:
+        ld a,1
+        ld (disk_select),a
+        ld hl,disk_command
+        ld (hl),$03             ; restore
+        ld bc,0
+        call delay
+.restoring:
+        bit 0,(hl)
+        jr nz,.restoring
+        ld (disk_sector),a      ; the delay has left zero
+        inc a
+        ld (disk_select),a
+        ld de,boot_sector
+        ld (hl),$8c             ; read
+.byte:  bit 1,(hl)
+        jr z,.byte
+        ld a,(disk_data)
+        ld (de),a
+        inc e
+        jr nz,.byte
+        jp boot_sector
+        else
+find_controller:
+        in a,(disk_status)
+        inc a
+        ret
+
+; Like the genuine ROM, it tries for ever, and leaves RETN at the hook.
+boot_disk:
+        im 1
+        xor a
+        out (nmi_port),a
+        call clear_screen
+        ld a,$d0                ; abort
+        call command_disk
+.try:   ld a,$0b                ; restore
+        call command_disk
+.restoring:
+        in a,(disk_status)
+        rra
+        jr c,.restoring
+        ld e,%10
+        call await_index
+        ld e,0
+        call nz,await_index
+        jr nz,.read
+        ld hl,screen
+        ld (cursor),hl
+        ld hl,disk_question
+        call print_text
+        jr .try
+.read:  ld a,$c3                ; JP
+        ld (disk_nmi_hook),a
+        ld hl,entry_boot_sector_read
+        ld (disk_nmi_hook + 1),hl
+        ld a,1
+        out (disk_sector),a
+        ld a,$80                ; read
+        call command_disk
+        out (nmi_port),a        ; the same bit lets the end of the command interrupt
+        ld hl,boot_sector
+        ld c,disk_data
+.first: in a,(disk_status)
+        and %10
+        jr z,.first
+        ini
+        ld a,$c1                ; holds the processor until the next byte
+.byte:  out (disk_select),a
+        ini
+        jr .byte
+entry_boot_sector_read:
+        pop hl
+        xor a
+        out (nmi_port),a
+        ld hl,$45ed             ; RETN
+        ld (disk_nmi_hook),hl
+        in a,(disk_status)
+        and %10011100
+        jr nz,boot_disk.try
+        jp boot_sector
+
+; Gives command A to drive 0, in double density, and waits until the status is valid.
+command_disk:
+        ld b,a
+        ld a,$81
+        out (disk_select),a
+        ld a,b
+        out (disk_command),a
+        ld b,10
+        djnz *
+        ret
+
+; Clears the zero flag if the status's index bit comes to equal E within two turns.
+await_index:
+        ld bc,14000
+.look:  dec bc
+        ld a,b
+        or c
+        ret z
+        in a,(disk_status)
+        and %10
+        cp e
+        jr nz,.look
+        inc a
+        ret
+
+disk_question:
+        db "Diskette?", 0
+        endif
 
 ; ---- The SYSTEM command
 

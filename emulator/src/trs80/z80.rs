@@ -2,6 +2,7 @@
 
 use iz80::{Cpu, Flag, Machine, Reg8, Reg16, Registers};
 
+const NOP: u8 = 0x00;
 const DJNZ: u8 = 0x10;
 const DI: u8 = 0xF3;
 const EI: u8 = 0xFB;
@@ -10,6 +11,7 @@ const EXTENDED: u8 = 0xED;
 const IX: u8 = 0xDD;
 const IY: u8 = 0xFD;
 pub const HALT: u8 = 0x76;
+const NMI_HANDLER: u16 = 0x0066;
 
 pub struct Z80 {
     cpu: Cpu,
@@ -110,22 +112,28 @@ impl Z80 {
     pub fn interrupt(&mut self, bus: &mut impl Machine) -> u64 {
         if self.registers().get_interrupt_mode().1 == 2 {
             let handler = bus.peek16(u16::from_le_bytes([0xFF, self.registers().get8(Reg8::I)]));
-            self.divert(bus, handler);
+            self.call(bus, handler, DI);
             return 19;
         }
-        self.divert(bus, 0x0038);
+        self.call(bus, 0x0038, DI);
         13
     }
 
-    /// Calls a handler with interrupts off.
-    pub fn divert(&mut self, bus: &mut impl Machine, handler: u16) {
+    /// Takes the interrupt that cannot be masked, and gives its T-states.
+    pub fn force_interrupt(&mut self, bus: &mut impl Machine) -> u64 {
+        self.cpu.signal_nmi();
+        self.call(bus, NMI_HANDLER, NOP);
+        11
+    }
+
+    /// Only running an instruction can change iz80's interrupt flags, so the caller names one.
+    fn call(&mut self, bus: &mut impl Machine, handler: u16, opcode: u8) {
         if std::mem::take(&mut self.halted) {
             self.advance();
         }
         let resume = self.program_counter();
-        // Only an instruction can change iz80's interrupt flags.
-        self.cpu.execute_instruction(&mut Opcode(DI));
         let stack = self.registers().get16(Reg16::SP).wrapping_sub(2);
+        self.cpu.execute_instruction(&mut Opcode(opcode));
         bus.poke16(stack, resume);
         self.registers().set16(Reg16::SP, stack);
         self.registers().set_pc(handler);

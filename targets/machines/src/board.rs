@@ -78,8 +78,13 @@ const APPLE2: Board = Board {
 };
 
 const TRS80_DISK: Board = Board {
-    drivers: &[include_str!("trs80/drivers.asm"), include_str!("trs80/disk.asm")],
-    loader: include_str!("trs80/loader.asm"),
+    drivers: &[
+        include_str!("trs80/drivers.asm"),
+        include_str!("trs80/disk.asm"),
+        include_str!("trs80/controller.asm"),
+    ],
+    loader: concat!(include_str!("trs80/loader.asm"), include_str!("trs80/controller.asm")),
+    driver_variables: &[("driver_keys", 8), ("driver_motor_is_new", 1)],
     ..TRS80
 };
 
