@@ -3,10 +3,13 @@
 //! Every data bit follows a clock cell. In FM each clock has a pulse. In MFM, only those between
 //! two zeros do, so cells can be half as long.
 
-use super::bits;
 use super::ibm::{DATA_MARKS, Density, FM, Found, ID_MARK, SYNC, TrackByte};
+use super::two_turns;
+use crate::signal::bits_of;
 
 const CELLS_A_BYTE: usize = 16;
+/// Several times what two turns of any real track hold.
+const MOST_SECTORS: usize = 128;
 /// The clocks that remain in a byte that lacks some.
 const FM_MARK_CLOCKS: u8 = 0xC7;
 const MFM_SYNC_CLOCKS: u8 = 0x0A;
@@ -21,7 +24,7 @@ pub fn encode(density: &Density, bytes: &[TrackByte]) -> Vec<bool> {
             (false, false) => !(value | value >> 1 | previous << 7),
             (false, true) => MFM_SYNC_CLOCKS,
         };
-        cells.extend(bits::of(clocks).zip(bits::of(value)).flat_map(<[bool; 2]>::from));
+        cells.extend(bits_of(&[clocks]).zip(bits_of(&[value])).flat_map(<[bool; 2]>::from));
         previous = value;
     }
     cells
@@ -35,7 +38,7 @@ pub fn sectors(density: &Density, cells: &[bool], track: u8, side: u8) -> Vec<Fo
     // The last sixteen cells, if the newest is a data bit.
     let (mut clocks, mut value) = (0u8, 0u8);
     let mut count = 0;
-    for cell in bits::two_turns(cells) {
+    for cell in two_turns(cells) {
         (clocks, value) = (value, clocks << 1 | u8::from(cell));
         count += 1;
         let lacks_clocks = if is_fm {
@@ -51,5 +54,6 @@ pub fn sectors(density: &Density, cells: &[bool], track: u8, side: u8) -> Vec<Fo
             count = 0;
         }
     }
-    marks.into_iter().filter_map(|mark| density.sector_at(&bytes[mark..], track, side)).collect()
+    let sector_at = |mark| density.sector_at(&bytes[mark..], track, side);
+    marks.into_iter().filter_map(sector_at).take(MOST_SECTORS).collect()
 }

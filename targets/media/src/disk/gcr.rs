@@ -2,11 +2,11 @@
 //!
 //! Each sector is an address field and a data field, with runs of sync bytes between. Every byte
 //! on the disk, a *nibble*, has its high bit set, which is how the controller frames it.
-//! See "Beneath Apple DOS" (Worth and Lechner), chapter 3.
 
 use std::array;
 
-use super::{Address, Disk, Flaw, Kind, SECTOR_SIZE, Sector, bits};
+use super::{Address, Disk, Flaw, Kind, SECTOR_SIZE, Sector, two_turns};
+use crate::signal::bits_of;
 
 /// The nibble for each six-bit value.
 pub const NIBBLES: [u8; 64] = [
@@ -84,14 +84,14 @@ pub fn track_bits(disk: &Disk, track: u8) -> Vec<bool> {
             if sector.flaw == Some(Flaw::Missing) {
                 field.fill(0xFF);
             }
-            stream.extend(field.into_iter().flat_map(bits::of).chain(syncs(gap)));
+            stream.extend(bits_of(&field).chain(syncs(gap)));
         }
     }
     stream
 }
 
 fn syncs(count: usize) -> impl Iterator<Item = bool> {
-    (0..count).flat_map(|_| bits::of(0xFF).chain([false, false]))
+    (0..count).flat_map(|_| bits_of(&[0xFF]).chain([false, false]))
 }
 
 /// Replaces a track's sectors with what one turn of bits holds, wherever that turn starts.
@@ -117,7 +117,7 @@ fn nibbles(stream: &[bool]) -> Vec<u8> {
         latch = latch << 1 | u8::from(bit);
         (latch >= 0x80).then(|| std::mem::take(&mut latch))
     };
-    bits::two_turns(stream).filter_map(shift_in).collect()
+    two_turns(stream).filter_map(shift_in).collect()
 }
 
 fn address_field(nibbles: &[u8]) -> Option<(Address, &[u8])> {

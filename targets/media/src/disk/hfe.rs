@@ -1,5 +1,5 @@
 //! HFE: each track as evenly spaced samples of the read signal, for HxC and Gotek drives.
-//! See "SDCard HxC Floppy Emulator HFE File format" (Jean-François Del Nero).
+//! See HxC's "SDCard HxC Floppy Emulator HFE File format".
 //!
 //! The file is in blocks: a header, a table of tracks, then the tracks. Half of each track block
 //! belongs to each side, even on a one-sided disk. Samples are packed low bit first.
@@ -9,7 +9,8 @@ use std::iter::repeat_n;
 use anyhow::{Context, Result, ensure};
 
 use super::ibm::{self, Density, FM, Found, MFM};
-use super::{Disk, bits, cells, number_at};
+use super::{Disk, cells, number_at};
+use crate::signal::{bits_of, byte_of};
 
 const SIGNATURE: &[u8] = b"HXCPICFE";
 /// This version has commands among the samples.
@@ -18,6 +19,9 @@ const BLOCK_SIZE: usize = 512;
 const HALF_BLOCK: usize = BLOCK_SIZE / 2;
 const UNUSED: u8 = 0xFF;
 const TABLE_BLOCK: u16 = 1;
+/// The last few are unformatted. With fewer, floptool takes the disk for a double-stepped one and
+/// refuses it.
+const TRACKS_WRITTEN: u8 = 43;
 
 // Places in the header.
 const TRACKS: usize = 9;
@@ -79,7 +83,7 @@ fn samples(bytes: &[u8], has_commands: bool) -> Vec<bool> {
             SET_RATE if has_commands => drop(bytes.next()),
             SKIP_SAMPLES if has_commands => skip = bytes.next().map_or(0, usize::from),
             FIRST_COMMAND.. if has_commands && byte != NOISE => {}
-            _ => samples.extend(bits::of(byte).skip(std::mem::take(&mut skip))),
+            _ => samples.extend(bits_of(&[byte]).skip(std::mem::take(&mut skip))),
         }
     }
     samples
@@ -111,11 +115,11 @@ pub fn write(disk: &Disk) -> Vec<u8> {
     let width = samples_a_cell(density, USUAL_RATE.into());
     let mut table = Vec::new();
     let mut tracks = Vec::new();
-    for track in 0..disk.kind.tracks() {
+    for track in 0..TRACKS_WRITTEN {
         let cells = cells::encode(density, &density.track(disk, track).bytes);
         let widen = |cell| repeat_n(false, width - 1).chain([cell]);
         let samples: Vec<bool> = cells.into_iter().flat_map(widen).collect();
-        let bytes: Vec<u8> = bits::pack(&samples).map(u8::reverse_bits).collect();
+        let bytes: Vec<u8> = samples.chunks(8).map(byte_of).map(u8::reverse_bits).collect();
         table.extend((TABLE_BLOCK + 1 + (tracks.len() / BLOCK_SIZE) as u16).to_le_bytes());
         table.extend((2 * bytes.len() as u16).to_le_bytes());
         for half in bytes.chunks(HALF_BLOCK) {
@@ -131,7 +135,7 @@ fn header(disk: &Disk) -> Vec<u8> {
     let (revision, sides, reserved) = (0, 1, 1);
     let encoding = if disk.kind == FM.kind { ENCODING_FM } else { ENCODING_MFM };
     let mut header = SIGNATURE.to_vec();
-    header.extend([revision, disk.kind.tracks(), sides, encoding]);
+    header.extend([revision, TRACKS_WRITTEN, sides, encoding]);
     header.extend(USUAL_RATE.to_le_bytes());
     header.extend(RPM.to_le_bytes());
     header.extend([SHUGART_INTERFACE, reserved]);

@@ -91,7 +91,7 @@ impl Density {
         if disk.kind == MFM.kind { &MFM } else { &FM }
     }
 
-    /// One turn, from the index hole.
+    /// One turn, from the index hole. A track past the last is all gap.
     pub fn track(&self, disk: &Disk, track: u8) -> Track {
         let mut bytes: Vec<TrackByte> = self.gap(self.gap_before_track).collect();
         let mut ids = Vec::new();

@@ -31,7 +31,9 @@ pub fn begins(file: &[u8]) -> bool {
     let used = entries.iter().filter(|&&[track, sector, _]| (track, sector) != (FREE, FREE));
     let is_likely = |&&[track, sector, _]: &&[u8; 3]| track < MOST_TRACKS && sector < 32;
     let likely = used.clone().filter(is_likely).collect::<HashSet<_>>().len();
-    likely >= 8 && likely * 10 >= used.count() * 9
+    // Track 0 comes first, unless the disk lacks it. Then the table's unused end must show.
+    let has_a_known_end = file.first() == Some(&0) || file.get(TABLE_SIZE - 3) == Some(&FREE);
+    has_a_known_end && likely >= 8 && likely * 10 >= used.count() * 9
 }
 
 pub fn read(file: &[u8]) -> Result<Disk> {

@@ -1,6 +1,5 @@
 //! A floppy disk as its sectors, and the files that hold one.
 
-mod bits;
 mod cells;
 mod dmk;
 pub mod gcr;
@@ -225,6 +224,11 @@ impl Disk {
         let place = sector.checked_sub(self.kind.first_sector()).filter(|&place| place < count)?;
         Some(usize::from(track) * usize::from(count) + usize::from(place))
     }
+}
+
+/// A track is a ring, so a field that lies across its start is whole only on a second turn.
+fn two_turns(track: &[bool]) -> impl Iterator<Item = bool> {
+    track.iter().chain(track).copied()
 }
 
 /// A number of `SIZE` bytes, low byte first, if the file reaches that far.

@@ -6,7 +6,8 @@
 use anyhow::{Context, Result, bail, ensure};
 use crc::{CRC_32_ISO_HDLC, Crc};
 
-use super::{Disk, Kind, bits, gcr, number_at};
+use super::{Disk, Kind, gcr, number_at};
+use crate::signal::{bits_of, byte_of};
 
 const CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 /// Shows up a transfer that changed line ends or dropped high bits.
@@ -48,7 +49,7 @@ pub fn read(file: &[u8]) -> Result<Disk> {
             let (bytes, count) = stream(file, streams, index.into())
                 .with_context(|| format!("the image is cut off at track {track}"))?;
             ensure!(count <= MOST_BITS, "track {track} has {count} bits, too many for one turn");
-            let stream: Vec<bool> = bytes.iter().copied().flat_map(bits::of).take(count).collect();
+            let stream: Vec<bool> = bits_of(bytes).take(count).collect();
             gcr::read_track(&mut disk, track, &stream);
         }
     }
@@ -103,7 +104,7 @@ pub fn write(disk: &Disk) -> Vec<u8> {
         entries.extend(((FIRST_STREAM_BLOCK + streams.len() / BLOCK_SIZE) as u16).to_le_bytes());
         entries.extend(blocks.to_le_bytes());
         entries.extend((stream.len() as u32).to_le_bytes());
-        streams.extend(bits::pack(&stream));
+        streams.extend(stream.chunks(8).map(byte_of));
         streams.resize(streams.len().next_multiple_of(BLOCK_SIZE), 0);
     }
     entries.resize(QUARTER_TRACKS * ENTRY_SIZE, 0);
