@@ -1,5 +1,5 @@
 //! DMK: the bytes of each track, gaps and all, after a table that points to its ID marks.
-//! See <https://www.tim-mann.org/trs80/dskspec.html>.
+//! David Keil designed it, and the manual of the xtrs emulator describes it.
 
 use std::iter::repeat_n;
 
