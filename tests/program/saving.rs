@@ -28,11 +28,11 @@ fn damage(runner: &str, file: &[u8]) -> Vec<u8> {
     match runner {
         HOST => flip(file.to_vec()),
         TRS80 => {
-            let (_, block) = cas::decode(&wav::read(file).unwrap()).unwrap();
+            let block = cas::decode(&wav::read(file).unwrap()).unwrap().1.bytes;
             wav::write(&cas::signal(&cas::write(&flip(block), Baud::Low), Baud::Low))
         }
         _ => {
-            let block = apple::records(&wav::read(file).unwrap()).remove(0);
+            let block = apple::records(&wav::read(file).unwrap()).remove(0).bytes;
             let mut signal = Signal::default();
             apple::push_record(&mut signal, &flip(block), apple::LEADER_SECONDS);
             wav::write(&signal)

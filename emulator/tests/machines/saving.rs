@@ -41,8 +41,8 @@ fn a_save_comes_back_after_a_power_cycle_and_from_a_file() {
         let recording = machine.take_recording().unwrap();
         assert!(machine.take_recording().is_none());
         let decoded = match model.is_apple() {
-            true => apple::records(&recording).remove(0),
-            false => cas::decode(&recording).unwrap().1,
+            true => apple::records(&recording).remove(0).bytes,
+            false => cas::decode(&recording).unwrap().1.bytes,
         };
         assert!(decoded.starts_with(SAVED), "{model}: {decoded:?}");
 

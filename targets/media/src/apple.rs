@@ -7,7 +7,7 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::signal::{bits_of, byte_of};
-use crate::{Level, Program, Signal};
+use crate::{Level, Part, Record, Signal, Survey};
 
 /// Where `LOAD` puts the program.
 pub const LOAD_ADDRESS: u16 = 0x0801;
@@ -27,6 +27,8 @@ const ONE: u32 = 500;
 
 /// A reader trusts a leader of this many cycles.
 const SHORTEST_LEADER: usize = 200;
+/// The length and the flag.
+const HEADER_SIZE: usize = 3;
 const RUN_FLAG: u8 = 0xD5;
 const CALL_TOKEN: u8 = 0x8C;
 
@@ -65,8 +67,9 @@ pub fn push_record(signal: &mut Signal, data: &[u8], leader_seconds: u32) {
 }
 
 /// The bytes of each record, checksum last. A few stray ones may follow it.
-pub fn records(signal: &Signal) -> Vec<Vec<u8>> {
-    let halves = signal.half_cycles();
+pub fn records(signal: &Signal) -> Vec<Record> {
+    let edges = signal.edges();
+    let halves: Vec<u64> = edges.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let is_leader = |half: &u64| (500..850).contains(half);
     let mut starts = Vec::new();
     let mut leader = 0;
@@ -91,36 +94,65 @@ pub fn records(signal: &Signal) -> Vec<Vec<u8>> {
             .map(|cycle| cycle > u64::from(ZERO + ONE))
             .collect();
         end = start + 2 * bits.len();
-        records.push(bits.chunks_exact(8).map(byte_of).collect());
+        let bytes: Vec<u8> = bits.chunks_exact(8).map(byte_of).collect();
+        let microseconds = edges[start..].iter().copied().step_by(16).take(bytes.len()).collect();
+        // A flaw in a leader starts a record with nothing in it.
+        if !bytes.is_empty() {
+            records.push(Record { bytes, microseconds });
+        }
     }
     records
 }
 
+/// A first record that is longer than `LOAD`'s, with its checksum and a stray byte, is data.
+pub(crate) fn begins(record: &[u8]) -> bool {
+    record.len() <= HEADER_SIZE + 2
+}
+
 /// The program in the [`records`] of a self-starting tape, as one block with its BASIC line.
-pub fn read(records: &[Vec<u8>]) -> Result<Program> {
-    ensure!(
-        records.first().is_none_or(|header| header.len() <= 4),
-        "the tape holds data, such as a saved game, and not a program for LOAD"
-    );
-    let header = checked(records, 0, 3)?;
+pub(crate) fn survey(records: &[Record]) -> Result<Survey> {
+    let mut survey = Survey::default();
+    let (header, fault) = examine(records, 1, HEADER_SIZE);
+    if let Some(fault) = fault {
+        return Ok(survey.stop(fault));
+    }
     let length = usize::from(u16::from_le_bytes([header[0], header[1]])) + 1;
-    let contents = checked(records, 1, length)?;
+    let (contents, fault) = examine(records, 2, length);
+    if let Some(record) = records.get(1) {
+        let (size, time, is_sound) = (contents.len(), record.time(0), fault.is_none());
+        survey.load(Part { number: 2, address: LOAD_ADDRESS, size, time, is_sound }, contents);
+    }
+    if let Some(fault) = fault {
+        return Ok(survey.stop(fault));
+    }
     let entry = called_address(contents)
         .filter(|_| header[2] & 0x80 != 0)
         .context("the tape holds a BASIC program that does not start machine code by itself")?;
-    Ok(Program::new(LOAD_ADDRESS, contents, entry))
+    Ok(survey.start_at(entry))
 }
 
-fn checked(records: &[Vec<u8>], index: usize, length: usize) -> Result<&[u8]> {
-    let number = index + 1;
-    let record = (records.get(index).filter(|record| record.len() > length))
-        .with_context(|| format!("the tape is cut off or drops out in record {number}"))?;
-    let data = &record[..length];
-    ensure!(
-        record[length] == checksum(data),
-        "the tape is damaged: record {number} has a bad checksum"
-    );
-    Ok(data)
+/// As much as there is of a record's data, and what is wrong with it.
+fn examine(records: &[Record], number: usize, length: usize) -> (&[u8], Option<String>) {
+    let Some(record) = records.get(number - 1) else {
+        return (&[], Some(format!("the tape is cut off before record {number}")));
+    };
+    let fault = match record.bytes.get(..=length).map(checked) {
+        Some(Some(_)) => None,
+        Some(None) => {
+            Some(format!("the tape is damaged: record {number} has a bad checksum{}", record.at(0)))
+        }
+        None => Some(format!(
+            "the tape is cut off or drops out in record {number}{}",
+            record.at(length)
+        )),
+    };
+    (record.bytes.get(..length).unwrap_or(&record.bytes), fault)
+}
+
+/// The data before a checksum, if it agrees.
+pub(crate) fn checked(record: &[u8]) -> Option<&[u8]> {
+    let (&sum, data) = record.split_last()?;
+    (sum == checksum(data)).then_some(data)
 }
 
 fn called_address(contents: &[u8]) -> Option<u16> {

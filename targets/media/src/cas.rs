@@ -10,7 +10,7 @@ use std::iter::once;
 use anyhow::{Context, Result};
 
 use crate::signal::{bits_of, byte_of};
-use crate::{Level, Signal};
+use crate::{Level, Record, Signal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Baud {
@@ -25,6 +25,14 @@ impl Baud {
         match self {
             Baud::Low => 500,
             Baud::High => 1500,
+        }
+    }
+
+    /// With the start bit, if there is one.
+    fn bits_per_byte(self) -> usize {
+        match self {
+            Baud::Low => 8,
+            Baud::High => 9,
         }
     }
 
@@ -66,9 +74,9 @@ pub fn read(file: &[u8]) -> Result<(Baud, Vec<u8>)> {
     let bits: Vec<bool> = bits_of(file).collect();
     let openings = [Baud::Low, Baud::High].map(|baud| Some((baud, after_sync(&bits, baud)?)));
     // Data may look like the other speed's opening, so the first in the file counts.
-    let (baud, bits) = (openings.into_iter().flatten().max_by_key(|(_, rest)| rest.len()))
+    let (baud, start) = (openings.into_iter().flatten().min_by_key(|&(_, start)| start))
         .context("the tape has no leader and sync byte")?;
-    Ok((baud, data(bits, baud)))
+    Ok((baud, data(&bits[start..], baud)))
 }
 
 /// The sound of a `.cas` file.
@@ -96,49 +104,60 @@ pub fn signal(file: &[u8], baud: Baud) -> Signal {
 }
 
 /// The speed of a signal and the data after its sync byte, if it is a TRS-80 tape.
-pub fn decode(signal: &Signal) -> Option<(Baud, Vec<u8>)> {
-    let found = |baud, bits: Vec<bool>| Some((baud, data(after_sync(&bits, baud)?, baud)));
-    found(Baud::Low, pulse_bits(signal)).or_else(|| found(Baud::High, cycle_bits(signal)))
+pub fn decode(signal: &Signal) -> Option<(Baud, Record)> {
+    let low = decode_pulses(signal).map(|record| (Baud::Low, record));
+    low.or_else(|| Some((Baud::High, decode_cycles(signal)?)))
 }
 
-fn after_sync(bits: &[bool], baud: Baud) -> Option<&[bool]> {
+/// Where the data starts.
+fn after_sync(bits: &[bool], baud: Baud) -> Option<usize> {
     let opening = baud.opening();
     let mark: Vec<bool> = bits_of(&opening[opening.len() - SHORTEST_OPENING_BYTES..]).collect();
-    let start = bits.windows(mark.len()).position(|window| window == mark)?;
-    Some(&bits[start + mark.len()..])
+    Some(bits.windows(mark.len()).position(|window| window == mark)? + mark.len())
 }
 
 fn data(bits: &[bool], baud: Baud) -> Vec<u8> {
-    match baud {
-        Baud::Low => bits.chunks_exact(8).map(byte_of).collect(),
-        Baud::High => bits.chunks_exact(9).map(|framed| byte_of(&framed[1..])).collect(),
-    }
+    let bytes = bits.chunks_exact(baud.bits_per_byte());
+    bytes.map(|framed| byte_of(&framed[framed.len() - 8..])).collect()
 }
 
-fn pulse_bits(signal: &Signal) -> Vec<bool> {
+/// `times` has the start of each bit.
+fn record(bits: &[bool], times: impl Iterator<Item = u64>, baud: Baud) -> Record {
+    let bytes = data(bits, baud);
+    let microseconds = times.step_by(baud.bits_per_byte()).take(bytes.len()).collect();
+    Record { bytes, microseconds }
+}
+
+fn decode_pulses(signal: &Signal) -> Option<Record> {
     let cell = u64::from(CELL);
-    let mut bits = Vec::new();
-    let mut clock = None;
+    let (mut bits, mut clocks) = (Vec::new(), Vec::new());
     for (time, _) in signal.swings() {
-        match (clock.map(|clock| time - clock), bits.last_mut()) {
+        match (clocks.last().map(|clock| time - clock), bits.last_mut()) {
             (Some(since), _) if since < cell * 3 / 10 => {}
             (Some(since), Some(bit)) if since < cell * 4 / 5 => *bit = true,
             _ => {
-                clock = Some(time);
+                clocks.push(time);
                 bits.push(false);
             }
         }
     }
-    bits
+    let start = after_sync(&bits, Baud::Low)?;
+    Some(record(&bits[start..], clocks.into_iter().skip(start), Baud::Low))
 }
 
-fn cycle_bits(signal: &Signal) -> Vec<bool> {
-    let halves = signal.half_cycles();
-    let cycles = |skip: usize| halves.get(skip..).unwrap_or_default().chunks_exact(2);
-    // The halves of one cycle are alike, which tells where cycles begin in either polarity.
-    let uneven = |pair: &&[u64]| pair[0].abs_diff(pair[1]) > u64::from(HALF_CYCLE_ONE / 2);
-    let lopsided = |skip| cycles(skip).filter(uneven).count();
+fn decode_cycles(signal: &Signal) -> Option<Record> {
+    let edges = signal.edges();
     let boundary = u64::from(HALF_CYCLE_ZERO + HALF_CYCLE_ONE);
-    let skip = usize::from(lopsided(1) < lopsided(0));
-    cycles(skip).map(|pair| pair[0] + pair[1] < boundary).collect()
+    let reading = |skip: usize| {
+        let cycles = || edges.windows(3).skip(skip).step_by(2);
+        let bits: Vec<bool> = cycles().map(|cycle| cycle[2] - cycle[0] < boundary).collect();
+        let start = after_sync(&bits, Baud::High)?;
+        let opening = cycles().take(start).skip(start - 8 * SHORTEST_OPENING_BYTES);
+        let unevenness: u64 = opening.map(|it| (it[1] - it[0]).abs_diff(it[2] - it[1])).sum();
+        let times = cycles().skip(start).map(|cycle| cycle[0]);
+        Some((unevenness, record(&bits[start..], times, Baud::High)))
+    };
+    // The halves of one cycle are alike, which tells where cycles begin in either polarity.
+    let readings = [reading(0), reading(1)].into_iter().flatten();
+    readings.min_by_key(|(unevenness, _)| *unevenness).map(|(_, record)| record)
 }

@@ -1,8 +1,6 @@
 //! The /CMD files that a TRS-80 DOS loads: records of type, length and contents.
 
-use anyhow::{Context, Result, bail, ensure};
-
-use crate::Program;
+use crate::{Part, Program, Survey};
 
 /// An address, then data. Lengths 0, 1 and 2 stand for 256, 257 and 258.
 const DATA: u8 = 0x01;
@@ -28,31 +26,37 @@ pub(crate) fn begins(file: &[u8]) -> bool {
     matches!(file, [DATA, ..] | [NAME | COPYRIGHT, _, b' '..=b'~', ..])
 }
 
-pub fn read(mut file: &[u8]) -> Result<Program> {
-    let mut program = Program::default();
+pub(crate) fn survey(mut file: &[u8]) -> Survey {
+    let mut survey = Survey::default();
     let mut number = 0;
     loop {
         number += 1;
-        let cut_off = || format!("the /CMD file is cut off in record {number}");
-        match *file {
-            [ENTRY, _, low, high, ..] => {
-                ensure!(!program.blocks.is_empty(), "the /CMD file loads nothing");
-                program.entry = u16::from_le_bytes([low, high]);
-                return Ok(program);
+        let rest = match *file {
+            [ENTRY, _, _, _, ..] if survey.parts.is_empty() => {
+                return survey.stop("the /CMD file loads nothing".to_owned());
             }
+            [ENTRY, _, low, high, ..] => return survey.start_at(u16::from_le_bytes([low, high])),
             [DATA, length, low, high, ref rest @ ..] => {
-                let length = usize::from(length.wrapping_sub(3)) + 1;
-                let (bytes, rest) = rest.split_at_checked(length).with_context(cut_off)?;
-                program.push(u16::from_le_bytes([low, high]), bytes);
-                file = rest;
+                let address = u16::from_le_bytes([low, high]);
+                let size = usize::from(length.wrapping_sub(3)) + 1;
+                rest.split_at_checked(size).map(|(bytes, rest)| {
+                    survey.load(Part { number, address, size, time: None, is_sound: true }, bytes);
+                    rest
+                })
             }
-            [] | [..=COPYRIGHT] | [DATA | ENTRY, ..] => bail!(cut_off()),
+            [] | [..=COPYRIGHT] | [DATA | ENTRY, ..] => None,
             [..=COPYRIGHT, length, ref rest @ ..] => {
-                file = rest.get(usize::from(length.wrapping_sub(1)) + 1..).with_context(cut_off)?;
+                rest.get(usize::from(length.wrapping_sub(1)) + 1..)
             }
             [kind, ..] => {
-                bail!("the /CMD file is damaged: record {number} has the unknown type {kind:02X}")
+                return survey.stop(format!(
+                    "the /CMD file is damaged: record {number} has the unknown type {kind:02X}"
+                ));
             }
+        };
+        match rest {
+            Some(rest) => file = rest,
+            None => return survey.stop(format!("the /CMD file is cut off in record {number}")),
         }
     }
 }

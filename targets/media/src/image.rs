@@ -1,11 +1,9 @@
 //! Tells what a file is from its contents.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-use crate::{Baud, Program, Signal, apple, cas, cmd, system, wav};
-
-/// No `.cas` or `.cmd` file for a 64K machine comes near this.
-const LARGEST_DIGITAL_FILE: usize = 1 << 20;
+use crate::tape::LARGEST_DIGITAL_FILE;
+use crate::{Baud, Program, Signal, Survey, Tape, cmd};
 
 #[derive(Clone, Debug)]
 pub enum Image {
@@ -17,40 +15,22 @@ pub enum Image {
 impl Image {
     /// Reads a `.wav`, `.cas` or `.cmd` file and checks every sum in it.
     pub fn read(file: &[u8]) -> Result<Image> {
-        ensure!(!file.is_empty(), "the file is empty");
-        if file.starts_with(b"RIFF") {
-            return Image::from_signal(wav::read(file)?);
-        }
-        if file.len() <= LARGEST_DIGITAL_FILE {
-            if cmd::begins(file) {
-                return Ok(Image::Trs80Cmd { program: cmd::read(file)? });
-            }
-            match cas::read(file) {
-                Ok((baud, data)) => return Image::trs80_tape(baud, &data, cas::signal(file, baud)),
-                Err(_) if file.iter().all(|&byte| byte == 0x00 || byte == 0x55) => {
-                    bail!("the tape is cut off in its leader")
-                }
-                Err(_) => {}
-            }
-        }
-        bail!("the file is not a tape (.wav or .cas) or a /CMD program")
+        Image::checked(Image::survey_cmd(file).map_or_else(|| Tape::read(file)?.survey(), Ok)?)
     }
 
     pub fn from_signal(signal: Signal) -> Result<Image> {
-        // Data of one kind can sound like another's leader, so a sound reading wins.
-        let trs80 = cas::decode(&signal);
-        let records = apple::records(&signal);
-        match (apple::read(&records), trs80) {
-            (Ok(program), _) => Ok(Image::AppleTape { program, signal }),
-            (Err(error), _) if !records.is_empty() => Err(error),
-            (_, Some((baud, data))) => Image::trs80_tape(baud, &data, signal),
-            (_, None) => bail!("the sound has no TRS-80 or Apple II leader followed by data"),
-        }
+        Image::checked(Tape::from_signal(signal)?.survey()?)
     }
 
-    fn trs80_tape(baud: Baud, data: &[u8], signal: Signal) -> Result<Image> {
-        let (name, program) = system::read(data)?;
-        Ok(Image::Trs80Tape { name, baud, program, signal })
+    /// `None` for a file that does not begin as a `.cmd` file does.
+    pub fn survey_cmd(file: &[u8]) -> Option<(Image, Survey)> {
+        let is_cmd = file.len() <= LARGEST_DIGITAL_FILE && cmd::begins(file);
+        let survey = is_cmd.then(|| cmd::survey(file))?;
+        Some((Image::Trs80Cmd { program: survey.program.clone() }, survey))
+    }
+
+    fn checked((image, survey): (Image, Survey)) -> Result<Image> {
+        survey.check().map(|()| image)
     }
 
     pub fn program(&self) -> &Program {

@@ -1,5 +1,10 @@
 //! What is on a tape, as levels that each last for a time.
 
+use std::mem;
+
+/// More than noise keeps up by chance.
+const STEADY_EDGES: usize = 120;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
     Low,
@@ -44,6 +49,13 @@ impl Signal {
         self.stretches.iter().map(|stretch| f64::from(stretch.microseconds)).sum::<f64>() / 1e6
     }
 
+    /// From the first sound to the last, without the silence around them.
+    pub fn sounding_seconds(&self) -> f64 {
+        let mut times = self.swings().map(|(time, _)| time);
+        let first = times.next().unwrap_or(0);
+        (times.last().unwrap_or(first) - first) as f64 / 1e6
+    }
+
     /// The microseconds at which the signal swings to either side, and the side.
     pub(crate) fn swings(&self) -> impl Iterator<Item = (u64, Level)> {
         let starts = self.stretches.iter().scan(0, |time, stretch| {
@@ -54,11 +66,24 @@ impl Signal {
         starts.filter(|&(_, level)| level != Level::Rest)
     }
 
-    /// The microseconds from each change of side to the next.
-    pub(crate) fn half_cycles(&self) -> Vec<u64> {
-        let mut swings: Vec<_> = self.swings().collect();
-        swings.dedup_by_key(|(_, level)| *level);
-        swings.windows(2).map(|pair| pair[1].0 - pair[0].0).collect()
+    /// The microseconds at which the signal changes side.
+    pub(crate) fn edges(&self) -> Vec<u64> {
+        let mut side = Level::Rest;
+        let changes = self.swings().filter(|&(_, level)| level != mem::replace(&mut side, level));
+        changes.map(|(time, _)| time).collect()
+    }
+
+    /// Every leader here repeats itself after four edges or fewer, at the pitch of a tape.
+    pub(crate) fn has_leader(&self) -> bool {
+        let is_steady = |edges: &[u64]| {
+            let (first, second) = (edges[4] - edges[0], edges[8] - edges[4]);
+            (800..5000).contains(&first) && first.abs_diff(second) < first / 8
+        };
+        let mut run = 0;
+        self.edges().windows(9).any(|edges| {
+            run = if is_steady(edges) { run + 1 } else { 0 };
+            run == STEADY_EDGES
+        })
     }
 }
 

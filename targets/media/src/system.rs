@@ -6,9 +6,9 @@
 //! 78 entry-low entry-high
 //! ```
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::Program;
+use crate::{Part, Program, Record, Survey};
 
 const HEADER: u8 = 0x55;
 const DATA: u8 = 0x3C;
@@ -58,39 +58,52 @@ pub fn write(name: &str, program: &Program) -> Result<Vec<u8>> {
     Ok(data)
 }
 
-/// The name and the program. The ROM would load a damaged block; this refuses it.
-pub fn read(mut data: &[u8]) -> Result<(String, Program)> {
+/// Data that starts otherwise is no program.
+pub(crate) fn begins(data: &[u8]) -> bool {
+    data.first().is_none_or(|&first| first == HEADER) || data.starts_with(&BASIC_HEADER)
+}
+
+/// The name and the program. The ROM would load a damaged block; here it is a fault.
+pub(crate) fn survey(record: &Record) -> Result<(String, Survey)> {
+    let mut data = &record.bytes[..];
     ensure!(!data.starts_with(&BASIC_HEADER), "the tape holds a BASIC program, not a SYSTEM one");
-    ensure!(
-        data.first().is_none_or(|&first| first == HEADER),
-        "the tape holds data, such as a saved game, and not a SYSTEM program"
-    );
     let header = data.split_off(..1 + NAME_LENGTH).context("the tape is cut off in its name")?;
     let name = String::from_utf8_lossy(&header[1..]).trim_end().to_owned();
-    let mut program = Program::default();
+    Ok((name, survey_blocks(record, data)))
+}
+
+fn survey_blocks(record: &Record, mut data: &[u8]) -> Survey {
+    let mut survey = Survey::default();
     let mut number = 0;
     loop {
         number += 1;
-        let cut_off = || format!("the tape is cut off in block {number}");
+        let start = record.bytes.len() - data.len();
+        let (time, at) = (record.time(start), record.at(start));
+        let cut_off = || format!("the tape is cut off in block {number}{at}");
         match *data {
-            [END, low, high, ..] => {
-                program.entry = u16::from_le_bytes([low, high]);
-                return Ok((name, program));
-            }
+            [END, low, high, ..] => return survey.start_at(u16::from_le_bytes([low, high])),
             [DATA, count, low, high, ref rest @ ..] => {
                 let address = u16::from_le_bytes([low, high]);
-                let length = usize::from(count.wrapping_sub(1)) + 1;
-                let (bytes, rest) = rest.split_at_checked(length).with_context(cut_off)?;
-                let (&sum, rest) = rest.split_first().with_context(cut_off)?;
-                ensure!(
-                    sum == checksum(address, bytes),
-                    "the tape is damaged: block {number}, for address {address:04X}, has a bad checksum"
-                );
-                program.push(address, bytes);
+                let size = usize::from(count.wrapping_sub(1)) + 1;
+                let Some((bytes, [sum, rest @ ..])) = rest.split_at_checked(size) else {
+                    return survey.stop(cut_off());
+                };
+                let is_sound = *sum == checksum(address, bytes);
+                if !is_sound {
+                    survey.faults.push(format!(
+                        "the tape is damaged: block {number}, for address {address:04X}, \
+                         has a bad checksum{at}"
+                    ));
+                }
+                survey.load(Part { number, address, size, time, is_sound }, bytes);
                 data = rest;
             }
-            [] | [END | DATA, ..] => bail!(cut_off()),
-            _ => bail!("the tape is damaged: block {number} does not begin as a block should"),
+            [] | [END | DATA, ..] => return survey.stop(cut_off()),
+            _ => {
+                return survey.stop(format!(
+                    "the tape is damaged: nothing can be read from block {number} on{at}"
+                ));
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use anyhow::{Result, anyhow, ensure};
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 
+use crate::sound::{Meter, Trigger};
 use crate::{Level, Signal, Stretch};
 
 const SAMPLE_RATE: u32 = 44_100;
@@ -17,8 +18,9 @@ const SILENCE_LAST: Stretch = Stretch { level: Level::Rest, microseconds: 100_00
 /// Below this the shortest pulses fall between samples.
 const LOWEST_SAMPLE_RATE: u32 = 11_025;
 const LONGEST_MINUTES: u32 = 45;
-/// How quickly the rest level follows a drifting offset.
-const DRIFT_SECONDS: f32 = 0.02;
+const MOST_CHANNELS: u16 = 8;
+/// A recorder that cannot go back to its header claims at least this many bytes there.
+const UNKNOWN_LENGTH: u64 = 0x7FFF_0000;
 
 /// Mono, 8 bits, 44,100 Hz, after a second of silence.
 pub fn write(signal: &Signal) -> Vec<u8> {
@@ -55,34 +57,61 @@ fn write_samples(signal: &Signal, file: &mut Cursor<Vec<u8>>) -> hound::Result<(
     writer.finalize()
 }
 
-/// Reads integer or floating-point samples, taking the loudest channel.
+pub fn begins(file: &[u8]) -> bool {
+    file.starts_with(b"RIFF")
+}
+
+/// Reads integer or floating-point samples. Of the channels that have a leader, it takes the
+/// loudest. They are never mixed, since two in opposite phase would cancel.
 pub fn read(file: &[u8]) -> Result<Signal> {
-    let reader = WavReader::new(file).map_err(explain)?;
-    let WavSpec { channels, sample_rate, sample_format, .. } = reader.spec();
+    let WavSpec { channels, sample_rate, .. } = WavReader::new(file).map_err(explain)?.spec();
     ensure!(
         sample_rate >= LOWEST_SAMPLE_RATE,
         "the WAV file has {sample_rate} samples a second, and a tape needs {LOWEST_SAMPLE_RATE}"
     );
-    ensure!(reader.len() as usize <= file.len(), CUT_OFF);
+    ensure!(channels <= MOST_CHANNELS, "the WAV file has more than {MOST_CHANNELS} channels");
+    let mut meters = vec![Meter::new(sample_rate); channels.into()];
+    feed(file, &mut meters, Meter::push)?;
+    let loudnesses = Vec::from_iter(meters.iter().map(Meter::loudness));
+    let mut triggers = Vec::from_iter(meters.into_iter().map(Meter::into_trigger));
+    feed(file, &mut triggers, Trigger::push)?;
+
+    let heard = triggers.into_iter().map(Trigger::finish).zip(loudnesses);
+    let mut heard = Vec::from_iter(heard.filter(|(_, loudness)| *loudness > 0.0));
+    ensure!(!heard.is_empty(), "the WAV file is silent");
+    heard.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let best = heard.iter().position(|(signal, _)| signal.has_leader()).unwrap_or(0);
+    Ok(heard.swap_remove(best).0)
+}
+
+/// Gives each channel's samples to its own listener.
+fn feed<T>(file: &[u8], listeners: &mut [T], push: impl Fn(&mut T, f32)) -> Result<()> {
+    let reader = WavReader::new(file).map_err(explain)?;
+    let WavSpec { channels, sample_rate, sample_format, bits_per_sample } = reader.spec();
+    let sample_size = u64::from(bits_per_sample.div_ceil(8));
+    let claimed = u64::from(reader.len()) * sample_size;
+    let is_open_ended = claimed >= UNKNOWN_LENGTH;
+    ensure!(is_open_ended || claimed <= file.len() as u64, CUT_OFF);
+    let frames = claimed.min(file.len() as u64) / (sample_size * u64::from(channels));
     ensure!(
-        reader.duration() / sample_rate <= LONGEST_MINUTES * 60,
+        frames / u64::from(sample_rate) <= u64::from(LONGEST_MINUTES) * 60,
         "the WAV file is longer than {LONGEST_MINUTES} minutes"
     );
-    let samples: hound::Result<Vec<f32>> = match sample_format {
-        SampleFormat::Float => reader.into_samples().collect(),
-        SampleFormat::Int => reader.into_samples::<i32>().map(|read| Ok(read? as f32)).collect(),
+    let mut channel = 0;
+    let mut deal = |sample: f32| {
+        push(&mut listeners[channel], if sample.is_finite() { sample } else { 0.0 });
+        channel = if channel + 1 == listeners.len() { 0 } else { channel + 1 };
     };
-    let samples = samples.map_err(explain)?;
-    let (sound, loudness) = (0..usize::from(channels))
-        .map(|channel| {
-            let sound = centred(samples.iter().skip(channel).step_by(channels.into()), sample_rate);
-            let loudness = loudness(&sound, sample_rate);
-            (sound, loudness)
-        })
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .filter(|(_, loudness)| *loudness > 0.0)
-        .ok_or_else(|| anyhow!("the WAV file is silent"))?;
-    Ok(levels(&sound, loudness, sample_rate))
+    let outcome = match sample_format {
+        SampleFormat::Float => reader.into_samples().try_for_each(|it| it.map(&mut deal)),
+        SampleFormat::Int => {
+            reader.into_samples::<i32>().try_for_each(|it| it.map(|sample| deal(sample as f32)))
+        }
+    };
+    match outcome {
+        Err(hound::Error::IoError(_)) if is_open_ended => Ok(()),
+        outcome => outcome.map_err(explain),
+    }
 }
 
 const CUT_OFF: &str = "the WAV file is cut off";
@@ -90,50 +119,9 @@ const CUT_OFF: &str = "the WAV file is cut off";
 fn explain(error: hound::Error) -> anyhow::Error {
     match error {
         hound::Error::IoError(_) => anyhow!(CUT_OFF),
-        hound::Error::Unsupported => anyhow!("the WAV file is compressed; save it as plain PCM"),
+        hound::Error::Unsupported | hound::Error::TooWide => {
+            anyhow!("the WAV file is compressed or deeper than 32 bits; save it as plain PCM")
+        }
         error => anyhow!("not a sound WAV file ({error})"),
     }
-}
-
-/// Takes out any offset, as the capacitor at a machine's cassette input does.
-fn centred<'a>(samples: impl Iterator<Item = &'a f32>, sample_rate: u32) -> Vec<f32> {
-    let pull = 1.0 / (DRIFT_SECONDS * sample_rate as f32);
-    let mut offset = None;
-    let centre = |&sample: &f32| {
-        let offset = offset.get_or_insert(sample);
-        *offset += (sample - *offset) * pull;
-        sample - *offset
-    };
-    samples.map(centre).collect()
-}
-
-/// The peak that is reached for half a second in all, so that a click does not count.
-fn loudness(sound: &[f32], sample_rate: u32) -> f32 {
-    let peak = |window: &[f32]| window.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
-    let mut peaks: Vec<f32> = sound.chunks(sample_rate as usize / 100).map(peak).collect();
-    peaks.sort_by(|a, b| b.total_cmp(a));
-    peaks.get((peaks.len() / 20).min(50)).copied().unwrap_or(0.0)
-}
-
-/// A level is harder to enter than to keep, so that hiss does not make it flutter.
-fn levels(sound: &[f32], loudness: f32, sample_rate: u32) -> Signal {
-    let (enter, keep) = (loudness * 0.35, loudness * 0.2);
-    let microseconds = |samples: usize| samples as u64 * 1_000_000 / u64::from(sample_rate);
-    let mut signal = Signal::default();
-    let (mut level, mut since) = (Level::Rest, 0);
-    for (index, &sample) in sound.iter().enumerate() {
-        let next = match level {
-            _ if sample > enter => Level::High,
-            _ if sample < -enter => Level::Low,
-            Level::High if sample > keep => Level::High,
-            Level::Low if sample < -keep => Level::Low,
-            _ => Level::Rest,
-        };
-        if next != level {
-            signal.push(level, (microseconds(index) - microseconds(since)) as u32);
-            (level, since) = (next, index);
-        }
-    }
-    signal.push(level, (microseconds(sound.len()) - microseconds(since)) as u32);
-    signal
 }

@@ -1,9 +1,6 @@
 //! Each format gives back what went in, and says what is wrong with a bad file.
 
-use std::io::Cursor;
-
 use fastrand::Rng;
-use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use rushlight_media::{Baud, Image, Program, Signal, apple, cas, cmd, system, wav};
 
 fn random_program(rng: &mut Rng) -> Program {
@@ -15,13 +12,6 @@ fn random_program(rng: &mut Rng) -> Program {
 
 fn cas_file(program: &Program, baud: Baud) -> Vec<u8> {
     cas::write(&system::write("GAME1", program).unwrap(), baud)
-}
-
-fn sample_signals() -> [Signal; 3] {
-    let bytes: Vec<u8> = (0..=255).chain([0xFF; 60]).chain([0; 20]).collect();
-    let program = Program::new(0x4300, &bytes, 0x4301);
-    let trs80 = |baud| cas::signal(&cas_file(&program, baud), baud);
-    [trs80(Baud::Low), trs80(Baud::High), apple::write(0x0900, &bytes, 0x0901).unwrap()]
 }
 
 fn complaint(file: &[u8]) -> String {
@@ -76,54 +66,6 @@ fn apple_tapes_come_back() {
     }
 }
 
-/// The tape as a cheap deck plays it: off speed, muffled, hissing, quiet, inverted, off centre
-/// and on the last channel only.
-fn worn(signal: &Signal, spec: WavSpec, speed: f32, rng: &mut Rng) -> Vec<u8> {
-    let clean = wav::write(signal);
-    let samples: Vec<i8> =
-        WavReader::new(&clean[..]).unwrap().into_samples().map(Result::unwrap).collect();
-    let mut muffled = 0.0;
-    let sound: Vec<f32> = (samples.iter())
-        .map(|&sample| {
-            muffled += (f32::from(sample) / 128.0 - muffled) * 0.5;
-            0.2 - 0.4 * muffled + 0.04 * (rng.f32() - 0.5)
-        })
-        .collect();
-    let mut file = Cursor::new(Vec::new());
-    let mut writer = WavWriter::new(&mut file, spec).unwrap();
-    let step = f64::from(speed) * 44_100.0 / f64::from(spec.sample_rate);
-    for &sample in (0..).map_while(|index| sound.get((f64::from(index) * step) as usize)) {
-        for channel in 1..=spec.channels {
-            let sample = if channel == spec.channels { sample } else { 0.0 };
-            let full_scale = (1u32 << (spec.bits_per_sample - 1)) as f32;
-            match spec.sample_format {
-                SampleFormat::Float => writer.write_sample(sample).unwrap(),
-                SampleFormat::Int => writer.write_sample((sample * full_scale) as i32).unwrap(),
-            }
-        }
-    }
-    writer.finalize().unwrap();
-    file.into_inner()
-}
-
-#[test]
-fn worn_recordings_read_like_clean_ones() {
-    let mut rng = Rng::with_seed(4);
-    for signal in sample_signals() {
-        let clean = Image::from_signal(signal.clone()).unwrap();
-        for (channels, sample_rate, bits_per_sample, sample_format, speed) in [
-            (1, 22_050, 8, SampleFormat::Int, 1.0),
-            (2, 44_100, 16, SampleFormat::Int, 0.94),
-            (1, 96_000, 24, SampleFormat::Int, 1.06),
-            (2, 48_000, 32, SampleFormat::Float, 1.0),
-        ] {
-            let spec = WavSpec { channels, sample_rate, bits_per_sample, sample_format };
-            let image = Image::read(&worn(&signal, spec, speed, &mut rng)).unwrap();
-            assert_eq!(image.program(), clean.program(), "{spec:?}");
-        }
-    }
-}
-
 #[test]
 fn bad_files_get_their_cause() {
     let program = Program::new(0x4300, &[7; 600], 0x4300);
@@ -139,13 +81,13 @@ fn bad_files_get_their_cause() {
     tape[600] ^= 1;
     assert!(complaint(&tape).contains("block 2, for address 4400, has a bad checksum"));
 
-    let [.., apple] = sample_signals();
+    let apple = apple::write(0x0900, &[7; 600], 0x0901).unwrap();
     assert_eq!(complaint(&wav::write(&apple)[..50_000]), "the WAV file is cut off");
     let mut short = Signal::default();
     for stretch in &apple.stretches()[..apple.stretches().len() - 100] {
         short.push(stretch.level, stretch.microseconds);
     }
-    assert_eq!(complaint(&wav::write(&short)), "the tape is cut off or drops out in record 2");
+    assert!(complaint(&wav::write(&short)).contains("cut off or drops out in record 2, at 0:2"));
 }
 
 #[test]

@@ -126,9 +126,9 @@ fn a_save_is_a_standard_recording_and_touches_only_counted_ram() {
         let block = line(&emulator, &image, size);
         let recording = emulator.take_recording().unwrap();
         if model.is_apple() {
-            assert!(apple::records(&recording)[0].starts_with(&block));
+            assert!(apple::records(&recording)[0].bytes.starts_with(&block));
         } else {
-            assert!(cas::decode(&recording).unwrap().1.starts_with(&block));
+            assert!(cas::decode(&recording).unwrap().1.bytes.starts_with(&block));
             let cell = recording.seconds() * 1e6 / f64::from(8 * (256 + size));
             assert!((1960.0..2050.0).contains(&cell), "{model}: a bit lasts {cell} microseconds");
         }

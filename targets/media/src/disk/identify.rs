@@ -44,5 +44,5 @@ fn is_tape(file: &[u8]) -> bool {
 }
 
 fn is_program(file: &[u8]) -> bool {
-    cmd::begins(file) && cmd::read(file).is_ok()
+    cmd::begins(file) && cmd::survey(file).has_entry
 }
