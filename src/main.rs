@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use commands::{boot, check, export, play, size};
+use commands::{boot, check, export, inspect, play, size};
 
 /// Text adventures for the 16K TRS-80 and Apple II.
 ///
@@ -43,6 +43,8 @@ enum Command {
     Export(export::Arguments),
     /// Show where a game's bytes go
     Size(size::Arguments),
+    /// Say what a tape, disk or save holds and whether it is sound, or move a save
+    Inspect(inspect::Arguments),
     /// Look for mistakes in a story
     Check(check::Arguments),
 }
@@ -55,6 +57,7 @@ fn run() -> Result<()> {
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Inspect(arguments)) => inspect::run(arguments),
         Some(Command::Size(arguments)) => size::run(arguments),
     }
 }

@@ -19,7 +19,7 @@ fn one_of<T: Clone + Send + Sync + 'static>(
     })
 }
 
-fn machines() -> impl TypedValueParser<Value = Machine> {
+pub fn machines() -> impl TypedValueParser<Value = Machine> {
     one_of(Machine::ALL.map(|it| (PossibleValue::new(it.name()).help(it.to_string()), it)).into())
 }
 

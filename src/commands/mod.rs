@@ -3,5 +3,6 @@
 pub mod boot;
 pub mod check;
 pub mod export;
+pub mod inspect;
 pub mod play;
 pub mod size;

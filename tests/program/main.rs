@@ -4,14 +4,19 @@ mod check;
 mod errors;
 mod fixtures;
 mod images;
+mod inspect;
+mod moving;
 mod nonsense;
 mod parser;
 mod playing;
 mod profile;
+mod recordings;
 mod saving;
 mod size;
 mod stage;
 mod stories;
 #[path = "../support/mod.rs"]
 pub mod support;
+#[path = "../../targets/media/tests/wear/mod.rs"]
+mod wear;
 mod wrapping;

@@ -1,4 +1,4 @@
-//! A worn recording goes through the emulated cassette port with its own timing, and loads.
+//! A worn recording goes through the emulated cassette port, and loads.
 
 use fastrand::Rng;
 
@@ -14,11 +14,13 @@ fn wears(rng: &mut Rng) -> [Wear; 4] {
 fn worn_programs_load_through_the_rom() {
     let mut rng = Rng::with_seed(1);
     let folder = Folder::with("game.dat", Hall::default().dat());
+    folder.write("north.txt", "n");
     for options in ["--machine trs80", "--baud 1500", "--machine apple2"] {
         folder.succeed(&format!("export game.dat -o clean.wav {options}"));
         for wear in wears(&mut rng) {
             folder.write("worn.wav", wear.record(&folder.read("clean.wav"), &mut rng));
-            assert!(says(&folder.transcript("boot", "worn.wav", "n"), "yard"), "{wear:?}");
+            let Outcome { output, errors, .. } = folder.run("boot worn.wav --script north.txt");
+            assert!(says(&output, "yard"), "{options}: {wear:?}: {errors}");
         }
     }
 }

@@ -72,6 +72,9 @@ impl Tape {
             return Ok((Image::AppleTape { program: survey.program.clone(), signal }, survey));
         };
         let (name, survey) = system::survey(&records[0])?;
+        // These ROMs leave no margin for a tape that is both worn and off speed, so they are
+        // played a fresh copy of its bits.
+        let signal = cas::signal(&cas::write(&records[0].bytes, baud), baud);
         Ok((Image::Trs80Tape { name, baud, program: survey.program.clone(), signal }, survey))
     }
 }

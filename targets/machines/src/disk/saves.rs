@@ -36,18 +36,24 @@ impl GameDisk {
         Ok(())
     }
 
-    fn slot(&self, number: u8) -> Slot {
-        let mut slot = Slot::Empty;
-        for first in self.copies(number) {
+    pub fn slot(&self, number: u8) -> Slot {
+        match self.slot_copies(number) {
+            [first @ Slot::Saved(_), _] | [first, Slot::Empty] => first,
+            [_, second] => second,
+        }
+    }
+
+    /// What each of a slot's two copies holds by itself.
+    pub fn slot_copies(&self, number: u8) -> [Slot; 2] {
+        self.copies(number).map(|first| {
             let place = super::address(self.disk.kind, first);
             match load(&self.disk, first, self.label.save_size.into()) {
-                Ok(block) if block.iter().all(|&byte| byte == 0) => {}
-                Ok(block) if self.check_save(&block).is_ok() => return Slot::Saved(block),
-                Ok(_) => slot = Slot::Damaged(format!("the save from {place} fails its checksum")),
-                Err(error) => slot = Slot::Damaged(error.to_string()),
+                Ok(block) if block.iter().all(|&byte| byte == 0) => Slot::Empty,
+                Ok(block) if self.check_save(&block).is_ok() => Slot::Saved(block),
+                Ok(_) => Slot::Damaged(format!("the save from {place} fails its checksum")),
+                Err(error) => Slot::Damaged(error.to_string()),
             }
-        }
-        slot
+        })
     }
 
     fn copies(&self, slot: u8) -> [u16; 2] {
