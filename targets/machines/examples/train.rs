@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use rushlight_emulator::{Machine as Emulator, Model};
-use rushlight_machines::{Baud, Cost, Format, Machine, Target, build_apart, export};
+use rushlight_machines::disk::GameDisk;
+use rushlight_machines::{Baud, Cost, Format, Machine, Medium, Target, build_apart, export};
 use rushlight_story::{Dice, Quirks};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,11 +11,12 @@ use std::fs;
 use std::path::Path;
 
 /// Each has a `.walkthrough` beside it. Other people's games are for measuring, never for this.
-const GAMES: [&str; 4] = [
-    "games/cloak.story",
-    "games/lowtide.story",
-    "tests/stories/parser-lab.story",
-    "tests/dat/lowtide.dat",
+const GAMES: [(&str, Medium); 5] = [
+    ("games/cloak.story", Medium::Tape),
+    ("games/lowtide.story", Medium::Tape),
+    ("games/lowtide.story", Medium::Disk),
+    ("tests/stories/parser-lab.story", Medium::Tape),
+    ("tests/dat/lowtide.dat", Medium::Tape),
 ];
 /// A Z80 takes about five cycles a byte, so a hot function runs through twice in a turn.
 const LEAST_HEAT: u64 = 10;
@@ -26,8 +28,8 @@ const HEADING: &str = "\
 fn main() -> Result<()> {
     let home = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut heats = BTreeMap::new();
-    for game in GAMES {
-        let (costs, turns) = play(&home.join("../..").join(game))?;
+    for (game, medium) in GAMES {
+        let (costs, turns) = play(&home.join("../..").join(game), medium)?;
         for cost in costs {
             let heat = heats.entry(cost.name).or_insert(0);
             *heat = (cost.cycles / turns / cost.bytes as u64).max(*heat);
@@ -39,13 +41,17 @@ fn main() -> Result<()> {
     Ok(fs::write(home.join("src/hot-functions.txt"), format!("{HEADING}{lines}"))?)
 }
 
-fn play(path: &Path) -> Result<(Vec<Cost>, u64)> {
+fn play(path: &Path, medium: Medium) -> Result<(Vec<Cost>, u64)> {
     let game = rushlight_story::read(path, &fs::read(path)?, Quirks::default())?;
-    let target = Target { ram_k: 48, ..Target::smallest(Machine::Trs80) };
+    let target = Target { ram_k: 48, medium, ..Target::smallest(Machine::Trs80) };
     let image = build_apart(&game, target, Dice::Seeded(1))?;
-    let tape = export(&image, Format::Cas(Baud::Low), "train")?;
     let mut emulator = Emulator::new(Model::Trs80Model1, target.ram_k.into(), None)?;
-    emulator.load(&rushlight_media::Image::read(&tape)?)?;
+    if medium == Medium::Disk {
+        emulator.boot(GameDisk::new(&image)?.disk, Some(image.entry))?;
+    } else {
+        let tape = export(&image, Format::Cas(Baud::Low), "train")?;
+        emulator.load(&rushlight_media::Image::read(&tape)?)?;
+    }
     emulator.run_script("")?;
     emulator.start_profile();
     let played = emulator.run_script(&fs::read_to_string(path.with_extension("walkthrough"))?)?;

@@ -25,8 +25,9 @@ pub fn build(model: &Model, target: Target, dice: Dice) -> Result<Image> {
 }
 
 /// A larger and slower image, in which each function keeps its code to itself, for profiling.
+/// On a disk it is paged.
 pub fn build_apart(model: &Model, target: Target, dice: Dice) -> Result<Image> {
-    let job = Job::new(model, target, dice, false)?;
+    let job = Job::new(model, target, dice, target.medium == Medium::Disk)?;
     job.lay_out(&job.program(&hot_functions(), true)?, &Choice::new())?.link()
 }
 

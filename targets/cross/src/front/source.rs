@@ -20,6 +20,8 @@ pub struct Source {
     pub members: Vec<Member>,
     /// The members of every `impl` and trait, by name.
     pub associated: BTreeMap<String, Vec<usize>>,
+    /// The traits that some type of the sources has.
+    implemented: Vec<String>,
     pub bodies: RefCell<BTreeMap<Instance, Rc<Body>>>,
     pub shapes: RefCell<BTreeMap<Type, Rc<Shape>>>,
 }
@@ -181,6 +183,7 @@ impl Source {
         let owner = Owner::Impl(number, module, item.self_ty.into());
         let generics: Vec<_> = type_parameters(&item.generics).cloned().collect();
         let implemented = item.trait_.and_then(|(path, _)| path.segments.into_iter().next_back());
+        self.implemented.extend(implemented.as_ref().map(|it| it.ident.to_string()));
         let mut inherited = self.members.clone();
         inherited.retain(|member| match (&member.owner, &implemented) {
             (Owner::Trait(name), Some(implemented)) => implemented.ident == name,
@@ -241,6 +244,16 @@ impl Source {
         let likely = parents.iter().filter_map(|parent| named(parent));
         let mut homes = likely.chain(0..self.modules.len());
         homes.find_map(|module| self.modules[module].items.get(name).copied())
+    }
+
+    /// The members of this name. The machine is taken to have the traits that no other type has,
+    /// so theirs come before those of any other trait.
+    pub fn candidates(&self, name: &str) -> Vec<usize> {
+        let mut members = self.associated.get(name).cloned().unwrap_or_default();
+        members.sort_by_key(|&member| {
+            matches!(&self.members[member].owner, Owner::Trait(it) if self.implemented.contains(it))
+        });
+        members
     }
 
     /// Such as `World::move_to`.

@@ -57,3 +57,16 @@ fn a_binding_that_does_not_fit_is_refused() {
         "the value of `story.ops` does not suit its type"
     );
 }
+
+#[test]
+fn a_driver_is_not_mistaken_for_another_traits_default() {
+    let source = "
+        trait Writer { fn write(&mut self, _byte: u8) {} }
+        trait Machine { fn write(&mut self, byte: u8); }
+        struct Program<M> { port: M }
+        impl<M: Machine> Writer for Program<M> {}
+        impl<M: Machine> Program<M> {
+            fn run(&mut self) { self.port.write(7) }
+        }";
+    assert_eq!(interpret(&compile(source, &[]).unwrap(), &[], &[]), [7]);
+}

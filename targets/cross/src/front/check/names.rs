@@ -214,7 +214,7 @@ impl Checker<'_> {
         name: &str,
         accept: impl Fn(&mut Self, &Instance) -> bool,
     ) -> Option<Instance> {
-        self.source.associated.get(name)?.iter().find_map(|&member| {
+        self.source.candidates(name).into_iter().find_map(|member| {
             let before = self.inference.clone();
             let instance = self.instance(member);
             let own = self.scope_of(&instance).ok().and_then(|scope| scope.get("Self"));
