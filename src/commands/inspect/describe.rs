@@ -78,7 +78,7 @@ fn program(sheet: &mut Sheet, image: &Image, survey: Survey, cassette: Option<Ca
         _ => ("Records", Some(survey.program.entry)),
     };
     if matches!(image, Image::AppleTape { .. }) && !survey.parts.is_empty() {
-        sheet.row(heading, format!("{:9}the length, for LOAD", 1));
+        sheet.row(heading, format!("{:9}the length, for LOAD", "1"));
     }
     let follows_on = |a: &Part, b: &Part| {
         a.is_sound && b.is_sound && usize::from(a.address) + a.size == usize::from(b.address)
