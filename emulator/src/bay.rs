@@ -18,6 +18,10 @@ pub struct Bay {
     pub is_written: bool,
     /// Each sector whose data the program has read.
     pub reads: Vec<Address>,
+    /// How often a disk has been put in or taken out.
+    pub changes: u32,
+    /// An Apple's controller is here, if not in slot 6.
+    pub moved_to_slot: Option<u8>,
     warnings: Vec<String>,
 }
 
@@ -55,7 +59,15 @@ impl Machine {
 
     /// Gives the disk that was in the drive.
     pub fn change_disk(&mut self, disk: Option<Disk>) -> Option<Disk> {
+        self.board_mut().bay.changes += 1;
         std::mem::replace(&mut self.board_mut().bay.disk, disk)
+    }
+
+    /// Moves an Apple's controller, before it boots.
+    pub fn set_disk_slot(&mut self, slot: u8) -> Result<()> {
+        ensure!((1..=7).contains(&slot), "an Apple II has slots 1 to 7, and no slot {slot}");
+        self.board_mut().bay.moved_to_slot = Some(slot);
+        Ok(())
     }
 
     pub fn disk(&self) -> Option<&Disk> {

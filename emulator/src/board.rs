@@ -26,6 +26,11 @@ pub trait Computer {
 
     fn is_return(&self, address: u16) -> bool;
 
+    /// Where a card's ROM may be entered, if one lies at this address.
+    fn card_entries(&self, _address: u16) -> Option<&'static [u16]> {
+        None
+    }
+
     fn press_reset(&mut self);
 }
 

@@ -281,7 +281,13 @@ impl Watch {
                 profile.note(from, board.clock - began, &board.typist);
             }
             let to = computer.program_counter();
-            if !rom.contains(&to.into()) {
+            if let Some(entries) = computer.card_entries(to) {
+                let is_within = computer.card_entries(from).is_some();
+                ensure!(
+                    is_within || entries.contains(&to) || computer.is_return(from),
+                    "it went from {from:04X} to {to:04X}, where our disk PROM has no routine"
+                );
+            } else if !rom.contains(&to.into()) {
                 let is_memory = computer.board().has_ram_at(to);
                 ensure!(is_memory, "it went from {from:04X} to {to:04X}, where there is no RAM");
             } else if !rom.contains(&from.into())

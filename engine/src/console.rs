@@ -34,7 +34,7 @@ pub trait Console {
         Outcome::NoDisk
     }
 
-    fn write_disk(&mut self, _sector: u16, _bytes: &[u8]) -> Outcome {
+    fn write_disk(&mut self, _sector: u16, _bytes: &mut [u8]) -> Outcome {
         Outcome::NoDisk
     }
 

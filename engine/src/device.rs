@@ -66,7 +66,8 @@ pub trait Device {
     /// Fills 256 bytes. It tries several times, and then gives up.
     fn read_sector(&mut self, bytes: &mut [u8]) -> Outcome;
 
-    fn write_sector(&mut self, bytes: &[u8]) -> Outcome;
+    /// It may leave anything in the bytes.
+    fn write_sector(&mut self, bytes: &mut [u8]) -> Outcome;
 
     /// How many pages of the cache are in RAM that this machine has.
     fn cache_frames(&mut self) -> u8;

@@ -286,7 +286,7 @@ impl<D: Device> Console for Terminal<D> {
         self.device.read_sector(bytes)
     }
 
-    fn write_disk(&mut self, sector: u16, bytes: &[u8]) -> Outcome {
+    fn write_disk(&mut self, sector: u16, bytes: &mut [u8]) -> Outcome {
         self.device.select_sector(sector);
         self.device.write_sector(bytes)
     }

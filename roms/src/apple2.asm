@@ -1,7 +1,8 @@
-; A boot ROM for the Apple II+ and IIe (`is_iie` is 0 or 1). It has LOAD for a tape that starts
-; itself with CALL, and the Monitor's best-known calls, and no BASIC. It keeps its variables where
-; the genuine ROM does.
+; A boot ROM for the Apple II+ and IIe (`is_iie` is 0 or 1). It boots a disk. It has LOAD for a
+; tape that starts itself with CALL, and the Monitor's best-known calls, and no BASIC. It keeps its
+; variables where the genuine ROM does.
 
+card = $00
 column = $24
 row = $25
 row_address = $28
@@ -21,6 +22,7 @@ run_flag = $d6
 line = $0200
 reset_vector = $03f2
 power_up_byte = $03f4
+card_page = $07f8
 program = $0801
 
 keyboard = $c000
@@ -65,6 +67,26 @@ cold_start:
         jsr clear_screen
         ldx #banner - texts
         jsr print_text
+        lda #0
+        sta card
+        lda #$c8
+        sta card + 1
+.slot:  dec card + 1            ; boots from the highest slot that has a disk controller
+        lda card + 1
+        cmp #$c0
+        beq entry_prompt
+        sta card_page
+        ldy #7
+.sign:  lda (card),y
+        cmp controller_signature - 1,y
+        bne .slot
+        dey
+        dey
+        bpl .sign
+        jmp (card)
+controller_signature:           ; only the odd bytes of a card's ROM count
+        db $20, 0, $00, 0, $03, 0, $3c
+
 entry_prompt:
         ldx #$f8
         txs

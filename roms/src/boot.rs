@@ -1,12 +1,13 @@
-//! The boot ROMs, assembled from `trs80.asm` and `apple2.asm` on first use.
+//! The boot ROMs, assembled from `trs80.asm`, `apple2.asm` and `disk2.asm` on first use.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rushlight_cross::Cpu;
 use rushlight_cross::asm::assemble;
 
 const TRS80: &str = include_str!("trs80.asm");
 const APPLE2: &str = include_str!("apple2.asm");
+const DISK2: &str = include_str!("disk2.asm");
 
 /// Labels that begin like this are where a program may enter.
 const ENTRY_PREFIX: &str = "entry_";
@@ -16,6 +17,13 @@ pub static MODEL_3: LazyLock<Rom> = LazyLock::new(|| Rom::new(Cpu::Z80, TRS80, "
 pub static APPLE_2_PLUS: LazyLock<Rom> =
     LazyLock::new(|| Rom::new(Cpu::Mos6502, APPLE2, "is_iie = 0"));
 pub static APPLE_2E: LazyLock<Rom> = LazyLock::new(|| Rom::new(Cpu::Mos6502, APPLE2, "is_iie = 1"));
+
+/// The page of ROM on an Apple's disk controller, for a slot from 1 to 7.
+pub fn disk_prom(slot: u8) -> &'static Rom {
+    static PROMS: [OnceLock<Rom>; 8] = [const { OnceLock::new() }; 8];
+    let assemble = || Rom::new(Cpu::Mos6502, DISK2, &format!("slot = {slot}"));
+    PROMS[usize::from(slot)].get_or_init(assemble)
+}
 
 #[derive(Debug)]
 pub struct Rom {

@@ -3,5 +3,5 @@
 mod boot;
 mod font;
 
-pub use boot::{APPLE_2_PLUS, APPLE_2E, MODEL_1, MODEL_3, Rom};
+pub use boot::{APPLE_2_PLUS, APPLE_2E, MODEL_1, MODEL_3, Rom, disk_prom};
 pub use font::Font;

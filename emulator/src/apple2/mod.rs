@@ -8,17 +8,23 @@
 //! addresses.
 
 mod cpu;
+mod disk2;
+mod onlooker;
+mod stepper;
 mod tape_loop;
 
 use anyhow::{Result, bail};
 use mos6502::cpu::CPU;
 use mos6502::instruction::Nmos6502;
 use rushlight_media::Level;
+use rushlight_roms::Rom;
 
+use self::disk2::Disk2;
 use crate::Model;
 use crate::board::{Board, Computer};
 
 const STROBE: u8 = 0x80;
+const USUAL_DISK_SLOT: u8 = 6;
 
 pub fn key_for(model: Model, code: u8) -> Option<u8> {
     match (model, code) {
@@ -45,6 +51,7 @@ struct Bus {
     internal_rom: bool,
     /// A IIe switch was thrown that takes the program's memory or screen away.
     fatal_switch: Option<u16>,
+    disk2: Box<Disk2>,
 }
 
 impl Apple2 {
@@ -55,6 +62,7 @@ impl Apple2 {
             tape_out_high: false,
             internal_rom: false,
             fatal_switch: None,
+            disk2: Box::new(Disk2::new()),
         };
         let mut cpu = CPU::new(bus, Nmos6502);
         cpu.reset();
@@ -86,10 +94,18 @@ impl Computer for Apple2 {
     }
 
     fn is_return(&self, address: u16) -> bool {
-        matches!(self.board().peek(address), 0x40 | 0x60)
+        let card =
+            self.cpu.memory.card_rom(address).map(|rom| rom.bytes[usize::from(address % 256)]);
+        matches!(card.unwrap_or(self.board().peek(address)), 0x40 | 0x60)
+    }
+
+    #[inline]
+    fn card_entries(&self, address: u16) -> Option<&'static [u16]> {
+        self.cpu.memory.card_rom(address).map(|rom| &rom.entries[..])
     }
 
     fn press_reset(&mut self) {
+        self.cpu.memory.disk2.reset(&mut self.cpu.memory.board);
         (self.cpu.memory.internal_rom, self.cpu.memory.fatal_switch) = (false, None);
         self.cpu.reset();
     }
@@ -100,9 +116,30 @@ impl Bus {
         self.board.model == Model::Apple2e
     }
 
+    #[inline]
+    fn disk_slot(&self) -> Option<u8> {
+        let bay = &self.board.bay;
+        bay.is_fitted.then(|| bay.moved_to_slot.unwrap_or(USUAL_DISK_SLOT))
+    }
+
+    fn is_disk_switch(&self, address: u16) -> bool {
+        self.disk_slot().is_some_and(|slot| address / 16 == 0xC08 + u16::from(slot))
+    }
+
+    /// The IIe keeps slot 3's page for itself.
+    #[inline]
+    fn card_rom(&self, address: u16) -> Option<&'static Rom> {
+        let slot = self.disk_slot().filter(|&slot| address / 256 == 0xC0 + u16::from(slot))?;
+        let is_hidden = self.internal_rom || (self.is_iie() && slot == 3);
+        (!is_hidden).then(|| rushlight_roms::disk_prom(slot))
+    }
+
     fn read_keyboard(&mut self) -> u8 {
         if self.key_latch & STROBE == 0 {
             self.board.poll_keyboard();
+            if self.board.bay.is_fitted && self.board.typist.is_awaited() {
+                self.disk2.check_at_rest(&mut self.board);
+            }
             let Board { typist, clock, .. } = &mut self.board;
             if let Some(key) = typist.due_key() {
                 self.key_latch = key | STROBE;
@@ -130,6 +167,11 @@ impl Bus {
     }
 
     fn read_device(&mut self, address: u16) -> u8 {
+        if self.is_disk_switch(address) {
+            return self.disk2.touch(address as u8 % 16, None, &mut self.board);
+        } else if let Some(rom) = self.card_rom(address) {
+            return rom.bytes[usize::from(address % 256)];
+        }
         let top_bit = match address {
             0xC060 | 0xC068 => self.board.listen().high,
             0xC000..=0xC00F => return self.read_keyboard(),
@@ -161,11 +203,15 @@ impl mos6502::memory::Bus for Bus {
 
     #[inline]
     fn set_byte(&mut self, address: u16, value: u8) {
+        self.disk2.onlooker.note_store(address);
         match address {
             0x0400..0x0800 => self.board.write_screen(address, value),
             _ if self.board.has_ram_at(address) => self.board.write_ram(address, value),
             0xC006 | 0xC007 if self.is_iie() => self.internal_rom = address == 0xC007,
             0xC003 | 0xC005 | 0xC009 | 0xC00D if self.is_iie() => self.fatal_switch = Some(address),
+            _ if self.is_disk_switch(address) => {
+                self.disk2.touch(address as u8 % 16, Some(value), &mut self.board);
+            }
             _ => self.touch(address),
         }
     }

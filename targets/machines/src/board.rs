@@ -89,8 +89,23 @@ const TRS80_DISK: Board = Board {
 };
 
 const APPLE2_DISK: Board = Board {
-    drivers: &[include_str!("apple2/drivers.asm"), include_str!("apple2/disk.asm")],
-    loader: include_str!("apple2/loader.asm"),
+    // The boot sector has the page below, until variables take it.
+    origin: 0x0900,
+    low: 0x0200..0x0386,
+    drivers: &[
+        include_str!("apple2/drivers.asm"),
+        include_str!("apple2/disk-names.asm"),
+        include_str!("apple2/disk.asm"),
+    ],
+    loader: concat!(include_str!("apple2/disk-names.asm"), include_str!("apple2/loader.asm")),
+    fixed_ram: &[
+        ("driver arguments", 4),
+        ("the Monitor's output hook", 3),
+        ("reset vector", 3),
+        ("disk variables", 15),
+        ("disk buffer", 94),
+        ("disk nibble table", 106),
+    ],
     ..APPLE2
 };
 

@@ -1,7 +1,8 @@
 //! Picks out the drivers that a program calls.
 //!
 //! A file of drivers is paragraphs of assembly. The first defines constants, and each of the
-//! others is linked if one of its labels is mentioned by something else that is.
+//! others is linked if one of its labels is mentioned by something else that is. One that asserts
+//! something of `link.is_placed` counts its cycles, and is kept within a page as some tables are.
 
 use rushlight_cross::object::{Piece, PieceKind};
 use std::collections::BTreeSet;
@@ -38,7 +39,10 @@ impl Drivers {
         let linked = paragraphs.iter().zip(chosen).filter(|(_, chosen)| *chosen);
         let linked = linked.map(|(assembly, _)| Piece {
             name: labels(assembly).next().unwrap_or_default().to_owned(),
-            kind: PieceKind::Code,
+            kind: match words(assembly).any(|word| word == "link.is_placed") {
+                true => PieceKind::PagedTable,
+                false => PieceKind::Code,
+            },
             assembly: assembly.clone(),
         });
         let mentioned = mentioned.into_iter().map(str::to_owned).collect();

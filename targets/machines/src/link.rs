@@ -100,8 +100,10 @@ impl Linker {
         rest += &format!("link.piece{} = *\nlink.end = *\n", pieces.len());
 
         // The code is measured without the story, which might push it out of the address space.
-        let measured =
-            self.assemble(&format!("org {}\n{definitions}{tables}{rest}", self.story_origin))?;
+        let measured = self.assemble(&format!(
+            "link.is_placed = 0\norg {}\n{definitions}{tables}{rest}",
+            self.story_origin
+        ))?;
         let address = |index| usize::from(measured.symbols[&format!("link.piece{index}")]);
 
         let table = |id: usize| Table {
@@ -122,11 +124,11 @@ impl Linker {
         let room = self.target.ram_end().saturating_sub(cache_start) / SECTOR_SIZE;
         let cache_size = room.clamp(least_frames, most_frames) * SECTOR_SIZE;
 
-        let code = pieces.iter().zip(0..).filter(|((piece, _), _)| piece.kind == PieceKind::Code);
+        let code = pieces.iter().zip(0..).filter(|((piece, part), _)| is_code(piece, *part));
         let code = code.map(|((piece, _), index)| (piece.name.clone(), index)).collect();
         let (mut functions, mut data) = (Vec::new(), payload.data);
         for (index, (piece, part)) in pieces.into_iter().enumerate() {
-            let list = if piece.kind == PieceKind::Code { &mut functions } else { &mut data };
+            let list = if is_code(piece, part) { &mut functions } else { &mut data };
             let size = address(index + 1) - address(index);
             list.push(Item { name: piece.name.clone(), part, size });
         }
@@ -180,7 +182,7 @@ impl Linker {
 
     fn definitions(&self, memory: &Memory, object: &Object) -> String {
         let mut source = match self.board.stack_end {
-            Some(end) => format!("link.stack_end = {end}\n"),
+            Some(end) => format!("link.stack_end = {end}\nlink.stack_size = {}\n", object.stack),
             None => format!("link.stack_end = ({STACK} + {}) & $ffff\n", object.stack),
         };
         source +=
@@ -247,7 +249,7 @@ impl Layout {
         let Layout { footprint, linker, story, disk, source, code, settings } = self;
         footprint.ensure_fits()?;
         let Assembled { origin, mut bytes, symbols } = linker.assemble(&format!(
-            "{}assert * == {}\nds {}\n{source}",
+            "link.is_placed = 1\n{}assert * == {}\nds {}\n{source}",
             linker.start_up(&settings),
             linker.story_origin,
             story.len()
@@ -261,6 +263,11 @@ impl Layout {
             code.into_iter().map(|(name, at)| (name, address(at)..address(at + 1))).collect();
         Ok(Image { target: linker.target, origin, bytes, entry, symbols, code, footprint, disk })
     }
+}
+
+/// A driver that must lie within a page is placed as a table is.
+fn is_code(piece: &Piece, part: Part) -> bool {
+    piece.kind == PieceKind::Code || part == Part::Drivers
 }
 
 fn cache(object: &Object) -> Option<&Variable> {
