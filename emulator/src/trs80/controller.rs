@@ -84,9 +84,8 @@ pub struct Controller {
     index_pulses: u8,
     /// The sector being transferred. It is `None` once the transfer cannot come out right.
     field: Option<Sector>,
-    /// Until this cycle the status is still the one from before the command.
+    /// Until this cycle the status does not show that a command is under way.
     stale_until: u64,
-    stale_status: u8,
     /// What the latest instruction did that a real machine might not put up with.
     pub complaint: Option<&'static str>,
 }
@@ -110,7 +109,6 @@ impl Controller {
             index_pulses: 0,
             field: None,
             stale_until: 0,
-            stale_status: 0,
             complaint: None,
         }
     }
@@ -119,7 +117,7 @@ impl Controller {
         match register % 4 {
             0 if now < self.stale_until => {
                 self.complaint = Some("the disk's status was read too soon after a command");
-                self.stale_status
+                self.status(bay, now) & !BUSY
             }
             0 => {
                 self.is_interrupting = false;
@@ -200,7 +198,6 @@ impl Controller {
             self.complaint = Some("a command was lost, because the disk controller was busy");
             return;
         }
-        self.stale_status = self.status(bay, now);
         self.stale_until = now + self.microseconds(STATUS_MICROSECONDS);
         if is_abort {
             return self.abort(code);

@@ -4,6 +4,7 @@ mod hardware;
 mod loading;
 mod saving;
 mod transcripts;
+mod trs80_disks;
 
 use anyhow::Result;
 use rushlight_cross::Cpu;

@@ -9,7 +9,7 @@ use crate::drivers::Drivers;
 use crate::memory::{Memory, Place, Slot};
 use crate::pages::{self, Table};
 use crate::restarts;
-use crate::{Footprint, Image, Item, Machine, Part, Target};
+use crate::{Footprint, Image, Item, Machine, Medium, Part, Target};
 use anyhow::{Context, Result, ensure};
 use rushlight_cross::asm::{self, Assembled};
 use rushlight_cross::object::{ENTRY, FRAMES, Object, Piece, PieceKind, Variable};
@@ -227,6 +227,7 @@ impl Linker {
             ("near_used", settings.near_used.into()),
             ("low", board.low.start.into()),
             ("low_zeroed", settings.low_zeroed.into()),
+            ("is_on_disk", (target.medium == Medium::Disk).into()),
             ("writes_tape", settings.writes_tape.into()),
         ];
         let values = values.map(|(name, value): (_, usize)| format!("link.{name} = {value}\n"));

@@ -85,7 +85,11 @@ link.entry:
 .too_little_ram:
         db "NEEDS ", '0' + link.ram_k / 10, '0' + link.ram_k % 10, "K OF RAM", 0
 .bad_sum:
+        if link.is_on_disk
+        db "DISK ERROR", 0
+        else
         db "BAD LOAD: TRY AGAIN", 0
+        endif
         if link.lower_case
 .no_lower_case:
         db "NEEDS A MODEL III", 0
