@@ -1,12 +1,14 @@
 //! The whole program, from the command line to the emulated screen.
 
 mod check;
+mod disk_saves;
 mod errors;
 mod fixtures;
 mod images;
 mod inspect;
 mod moving;
 mod nonsense;
+mod paging;
 mod parser;
 mod playing;
 mod profile;

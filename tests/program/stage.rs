@@ -5,7 +5,8 @@ use std::path::Path;
 
 use rushlight_emulator::{Machine as Emulator, Model};
 use rushlight_engine::{Console, Game};
-use rushlight_machines::{Baud, Format, Machine, Target, build, export};
+use rushlight_machines::disk::GameDisk;
+use rushlight_machines::{Baud, Footprint, Format, Machine, Target, build, export};
 use rushlight_media::Image;
 use rushlight_story::{Dice, Packed, Packing, Quirks, pack};
 
@@ -86,6 +87,25 @@ impl Stage {
             assert_same(&expected, &found.text, &label);
         }
         expected
+    }
+}
+
+/// A story booted from its disk, and waiting at the first prompt.
+pub struct DiskStage {
+    pub emulator: Emulator,
+    pub game: GameDisk,
+    pub footprint: Footprint,
+}
+
+impl DiskStage {
+    pub fn new(source: &str, target: Target) -> DiskStage {
+        let image = build(&compile(source), target, DICE).unwrap();
+        let game = GameDisk::new(&image).unwrap();
+        let model = Model::ALL[target.machine as usize];
+        let mut emulator = Emulator::new(model, target.ram_k.into(), None).unwrap();
+        emulator.boot(game.disk.clone(), Some(image.entry)).unwrap();
+        emulator.run_script("").unwrap();
+        DiskStage { emulator, game, footprint: image.footprint }
     }
 }
 
