@@ -74,7 +74,8 @@ fn the_commands_choose_a_disk_for_a_game_that_needs_one() {
     let report: serde_json::Value =
         serde_json::from_str(&folder.succeed("size ring.story --json").output).unwrap();
     let figure = |name: &str| report[name].as_u64().unwrap();
-    assert!(figure("paged") > 16_384 && figure("resident") < figure("total"), "{report}");
+    let cache = figure("total") - figure("resident");
+    assert!(cache > 0 && figure("paged") > cache, "{report}");
     folder.refuse("export ring.story -o ring.cas", 1, "a disk needs less");
     let on_host = folder.transcript(HOST, "ring.story", "east");
     assert_same(&on_host, &folder.transcript(APPLE2, "ring.story", "east"), "boot");

@@ -81,7 +81,7 @@ impl Author {
             for word in pattern.split(' ') {
                 let (slot, mark) = word.split_at(word.trim_end_matches(['.', ',', '?']).len());
                 sentence += &match slot {
-                    // Made-up words keep it from packing much better than real prose does.
+                    // Made-up words keep it from packing too well.
                     "N" | "A" if self.dice.bool() => self.name(),
                     "N" => self.pick(NOUNS),
                     "A" => self.pick(ADJECTIVES),
