@@ -1,12 +1,14 @@
 //! The options that several commands share.
 
 use anyhow::Result;
-use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 use rushlight_machines::{Baud, Machine, Target};
 use rushlight_story::{Dice, Quirks};
 
 use crate::report::{refuse_options, usage};
+
+const WIDE_RAM_K: u8 = 32;
 
 /// Accepts the names, and lists them in the help.
 fn one_of<T: Clone + Send + Sync + 'static>(
@@ -28,27 +30,53 @@ fn ram_sizes() -> impl TypedValueParser<Value = u8> {
     one_of(vec![choice("16", "16K", 16), choice("32", "32K", 32), choice("48", "48K", 48)])
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Screen {
+    /// The Apple's own text screen
+    #[value(name = "40x24")]
+    Narrow,
+    /// The TRS-80's layout, which an Apple draws on hi-res, with lower case
+    #[value(name = "64x16")]
+    Wide,
+}
+
 fn speeds() -> impl TypedValueParser<Value = Baud> {
     one_of(vec![("500".into(), Baud::Low), ("1500".into(), Baud::High)])
 }
 
 #[derive(Args, Clone, Copy)]
 pub struct Hardware {
-    /// The computer [default: trs80, unless an image or --baud tells otherwise]
+    /// The computer [default: trs80, unless an image, --baud or --screen tells otherwise]
     #[arg(long, value_name = "NAME", value_parser = machines(), ignore_case = true)]
     pub machine: Option<Machine>,
-    /// Kilobytes of RAM [default: 16, or what an image needs]
+    /// Kilobytes of RAM [default: 16, or what an image or --screen needs]
     #[arg(long, value_name = "K", value_parser = ram_sizes(), ignore_case = true)]
     pub ram: Option<u8>,
+    /// An Apple's columns and rows [default: 40x24]
+    #[arg(long, value_name = "SIZE", ignore_case = true)]
+    pub screen: Option<Screen>,
 }
 
 impl Hardware {
     /// What was asked for, with the gaps filled.
-    pub fn or(self, usual: Target) -> Target {
-        Target {
-            machine: self.machine.unwrap_or(usual.machine),
-            ram_k: self.ram.unwrap_or(usual.ram_k),
-            ..usual
+    pub fn or(self, usual: Target) -> Result<Target> {
+        let implied = self.screen.map(|_| Machine::Apple2);
+        let machine = self.machine.or(implied).unwrap_or(usual.machine);
+        let mut target = Target { machine, ram_k: self.ram.unwrap_or(usual.ram_k), ..usual };
+        match (self.screen, machine.is_apple()) {
+            (Some(Screen::Narrow), false) => {
+                Err(usage(format!("--screen 40x24 is for an Apple II: the {machine} shows 64x16")))
+            }
+            (Some(Screen::Wide), true) => {
+                (target.wide, target.ram_k) = (true, self.ram.unwrap_or(WIDE_RAM_K));
+                if target.ram_k < WIDE_RAM_K {
+                    return Err(usage(format!(
+                        "--screen 64x16 needs {WIDE_RAM_K}K or more on an Apple II: the hi-res page takes 8K"
+                    )));
+                }
+                Ok(target)
+            }
+            _ => Ok(target),
         }
     }
 }
@@ -65,7 +93,7 @@ impl Speed {
     pub fn with(self, hardware: Hardware) -> Result<(Target, Baud)> {
         let baud = self.baud.unwrap_or(Baud::Low);
         let usual = if baud == Baud::High { Machine::Trs80Model3 } else { Machine::Trs80 };
-        let target = hardware.or(Target::smallest(usual));
+        let target = hardware.or(Target::smallest(usual))?;
         if target.machine.is_apple() && self.baud.is_some() {
             return Err(usage("--baud is for the TRS-80: an Apple II tape has only one speed"));
         }

@@ -8,6 +8,7 @@ use fastrand::Rng;
 use crate::Model;
 use crate::bay::Bay;
 use crate::deck::{Deck, Heard};
+use crate::screen::{Page, Place};
 use crate::scribe::Scribe;
 use crate::typist::Typist;
 
@@ -48,6 +49,7 @@ pub struct Board {
     pub typist: Typist,
     pub deck: Deck,
     pub bay: Bay,
+    pub page: Page,
     pub scribe: Scribe,
 }
 
@@ -67,7 +69,8 @@ impl Board {
             typist: Typist::new(model),
             deck: Deck::new(model),
             bay: Bay::default(),
-            scribe: Scribe::new(model),
+            page: Page::Text(model),
+            scribe: Scribe::new(Page::Text(model)),
         }
     }
 
@@ -93,15 +96,31 @@ impl Board {
         self.memory[usize::from(address)] = value;
     }
 
+    /// A program has moved into place by the time it first shows the hi-res page. The transcript
+    /// and the count of touched RAM start there.
+    pub fn show(&mut self, page: Page) {
+        self.page = page;
+        if page == Page::Hires && self.scribe.page != page {
+            self.scribe = Scribe::new(page);
+            self.touched.fill(false);
+        }
+    }
+
+    fn watched_place(&self, address: u16) -> Option<Place> {
+        self.page.place(address).filter(|_| self.page == self.scribe.page)
+    }
+
     /// The Apple's screen memory has holes, which count as RAM.
     pub fn read_screen(&mut self, address: u16) -> u8 {
-        let Some(place) = self.model.place(address) else { return self.read_ram(address) };
+        let Some(place) = self.watched_place(address) else { return self.read_ram(address) };
         self.scribe.note_read(place);
         self.peek(address)
     }
 
     pub fn write_screen(&mut self, address: u16, value: u8) {
-        let Some(place) = self.model.place(address) else { return self.write_ram(address, value) };
+        let Some(place) = self.watched_place(address) else {
+            return self.write_ram(address, value);
+        };
         self.scribe.note_write(place, value, &self.memory[..]);
         self.memory[usize::from(address)] = value;
     }

@@ -21,5 +21,5 @@ mod typist;
 
 pub use machine::Machine;
 pub use model::Model;
-pub use screen::{Cell, Screen};
+pub use screen::{Cell, HIRES_SIZE, Screen};
 pub use script::Transcript;

@@ -216,9 +216,7 @@ impl Machine {
     }
 
     pub fn screen(&self) -> Screen {
-        let Board { model, memory, .. } = self.board();
-        let cells = (0..model.rows()).flat_map(|row| model.row(&memory[..], row)).collect();
-        Screen { columns: model.columns(), rows: model.rows(), cells }
+        self.board().page.screen(&self.board().memory[..])
     }
 
     /// A byte of RAM, ROM or screen memory.
@@ -273,7 +271,7 @@ impl Watch {
                 self.awaited_entry = None;
                 let board = computer.board_mut();
                 board.touched.fill(false);
-                board.scribe = Scribe::new(board.model);
+                board.scribe = Scribe::new(board.page);
             }
             computer.step()?;
             if let Some(profile) = &mut self.profile {

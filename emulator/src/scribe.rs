@@ -6,15 +6,15 @@
 
 use std::ops::Range;
 
-use crate::screen::{Place, text};
-use crate::{Cell, Model};
+use crate::Cell;
+use crate::screen::{Page, Place, text};
 
 pub const MORE: &str = "<MORE>";
 const PROMPT: char = '>';
 
 #[derive(Clone)]
 pub struct Scribe {
-    model: Model,
+    pub page: Page,
     lines: Vec<String>,
     last_read: Option<Place>,
     pending_row: Option<usize>,
@@ -31,15 +31,15 @@ pub struct Scribe {
 }
 
 impl Scribe {
-    pub fn new(model: Model) -> Scribe {
+    pub fn new(page: Page) -> Scribe {
         Scribe {
-            model,
+            page,
             lines: Vec::new(),
             last_read: None,
             pending_row: None,
             previous_row: None,
-            first_free_row: model.rows() - 1,
-            next_free_row: model.rows() - 1,
+            first_free_row: page.rows() - 1,
+            next_free_row: page.rows() - 1,
             is_scrolling: false,
             typing: false,
             wrapped: String::new(),
@@ -57,7 +57,7 @@ impl Scribe {
             self.read_out(memory);
         }
         if moved_from == Some(Place { row: self.bottom_row(), column: 0 }) {
-            self.pass_over(self.next_free_row..self.model.rows());
+            self.pass_over(self.next_free_row..self.page.rows());
             (self.first_free_row, self.next_free_row) = (place.row + 1, place.row + 1);
             self.is_scrolling = true;
         } else if moved_from.is_none() {
@@ -66,14 +66,14 @@ impl Scribe {
                 self.pass_over(self.next_free_row..place.row);
                 self.next_free_row = place.row;
             }
-            if self.model.cell(code) != Cell::Character(' ') {
+            if !self.page.is_blank(code) {
                 self.pending_row = Some(place.row);
             }
         }
     }
 
     fn bottom_row(&self) -> usize {
-        self.model.rows() - 1
+        self.page.rows() - 1
     }
 
     fn pass_over(&mut self, rows: Range<usize>) {
@@ -82,7 +82,7 @@ impl Scribe {
 
     fn read_out(&mut self, memory: &[u8]) {
         let Some(row) = self.pending_row.take() else { return };
-        let cells = self.model.row(memory, row);
+        let cells = self.page.row(memory, row);
         let line = std::mem::take(&mut self.wrapped) + &text(&cells);
         let is_border = cells.iter().any(|cell| matches!(cell, Cell::Blocks(_) | Cell::Inverse(_)));
         if !is_border && line.trim().is_empty() {
@@ -104,7 +104,7 @@ impl Scribe {
     /// All that has been drawn, but for a prompt that nothing has been typed at.
     pub fn transcript(&self, memory: &[u8]) -> String {
         let mut finished = self.clone();
-        let is_prompt = |row| self.model.row(memory, row)[0] == Cell::Character(PROMPT);
+        let is_prompt = |row| self.page.row(memory, row)[0] == Cell::Character(PROMPT);
         if !self.pending_row.is_some_and(is_prompt) {
             finished.read_out(memory);
         }

@@ -33,10 +33,10 @@ pub trait Device {
     /// Draws a printable ASCII character, the cursor or the border.
     fn put(&mut self, character: u8, column: u8);
 
-    /// Puts the character in each cell from this column on, if there are any.
+    /// Puts the border, which is the character, in each cell from this column on, if there are any.
     fn fill(&mut self, character: u8, column: u8);
 
-    /// Blanks a cell, and tells what `put` had drawn there.
+    /// Blanks one of the row's last 20 cells, and tells what `put` had drawn there.
     fn take(&mut self, column: u8) -> u8;
 
     fn clear_row(&mut self);

@@ -31,6 +31,7 @@ tape_out = $c020
 speaker = $c030
 text_mode = $c051
 page_one = $c054
+low_resolution = $c056
 tape_in = $c060
 
 columns = 40
@@ -462,6 +463,7 @@ row_lows:
 entry_text_mode:
         bit text_mode
         bit page_one
+        bit low_resolution
         lda #0
         sta column
         lda #rows - 1

@@ -13,15 +13,17 @@ const SPARE_ROW: usize = 4;
 /// Rows from the top. Bit 0 is the leftmost dot.
 type Glyph = [u8; GLYPH_ROWS];
 
-static GLYPHS: LazyLock<BTreeMap<char, Glyph>> = LazyLock::new(|| {
-    let lines: Vec<&str> =
-        include_str!("font.txt").lines().filter(|line| !line.is_empty()).collect();
-    lines.chunks(1 + GLYPH_ROWS).flat_map(read_band).collect()
-});
+static GLYPHS: LazyLock<BTreeMap<char, Glyph>> =
+    LazyLock::new(|| read_glyphs(include_str!("font.txt")));
 
-fn read_band(band: &[&str]) -> Vec<(char, Glyph)> {
+pub(crate) fn read_glyphs<const ROWS: usize>(bands: &str) -> BTreeMap<char, [u8; ROWS]> {
+    let lines: Vec<&str> = bands.lines().filter(|line| !line.is_empty()).collect();
+    lines.chunks(1 + ROWS).flat_map(read_band).collect()
+}
+
+fn read_band<const ROWS: usize>(band: &[&str]) -> Vec<(char, [u8; ROWS])> {
     let characters = band[0].chars().filter(|character| *character != ' ');
-    let mut glyphs: Vec<_> = characters.map(|character| (character, Glyph::default())).collect();
+    let mut glyphs: Vec<_> = characters.map(|character| (character, [0; ROWS])).collect();
     for (row, line) in band[1..].iter().enumerate() {
         for ((_, glyph), dots) in glyphs.iter_mut().zip(line.split_whitespace()) {
             glyph[row] = dots.bytes().rev().fold(0, |bits, dot| bits << 1 | u8::from(dot == b'#'));

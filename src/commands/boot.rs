@@ -96,12 +96,17 @@ impl Arguments {
         let image = image::read(&self.subject)?;
         let reason = "is for a game: an image is already built";
         rules.refuse(reason)?;
-        let given = [("--baud", speed.baud.is_some()), ("--profile", profile), ("--disk", disk)];
+        let given = [
+            ("--baud", speed.baud.is_some()),
+            ("--profile", profile),
+            ("--disk", disk),
+            ("--screen", hardware.screen.is_some()),
+        ];
         refuse_options(&given, reason)?;
         match image {
             ImageFile::Tape(tape) => {
                 let (name, target) =
-                    (files::stem(&self.subject), hardware.or(image::least_target(&tape)));
+                    (files::stem(&self.subject), hardware.or(image::least_target(&tape))?);
                 let keeper = self.save_tape(&name, &image::identity(&tape), target)?;
                 Ok(Loadable { name, target, source: Source::Tape(tape), keeper, linked: None })
             }
@@ -125,7 +130,7 @@ impl Arguments {
             game.is_none() || fs::metadata(&self.subject)?.permissions().readonly();
         let label = game.map(|game| game.label);
         let usual = label.as_ref().map_or(image::target_for_any(disk.kind), |label| label.target);
-        let target = self.options.hardware.or(usual);
+        let target = self.options.hardware.or(usual)?;
         Ok(Loadable {
             name: files::stem(&self.subject),
             target,

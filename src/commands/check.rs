@@ -37,7 +37,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     );
     tested.unprinted.iter().for_each(report::diagnostic);
     let footprint =
-        game.lay_out_to_fit(arguments.hardware.or(Target::smallest(Machine::Trs80)))?.footprint;
+        game.lay_out_to_fit(arguments.hardware.or(Target::smallest(Machine::Trs80))?)?.footprint;
     if let Err(error) = game.blame(footprint.ensure_fits()) {
         for text in footprint.texts.iter().take(LARGEST_TEXTS) {
             report::note(format!("a text of {} bytes starts: {:.50}", text.size, text.name));

@@ -65,7 +65,7 @@ fn export_disk(arguments: &Arguments, extension: &str) -> Result<()> {
             .ok_or_else(|| usage(format!("{} must end in {EXTENSIONS}", output.display())))?,
     };
     let usual = if format.holds(Kind::Apple) { Machine::Apple2 } else { Machine::Trs80 };
-    let target = hardware.or(Target { medium: Medium::Disk, ..Target::smallest(usual) });
+    let target = hardware.or(Target { medium: Medium::Disk, ..Target::smallest(usual) })?;
     let kind = kind_for(target.machine);
     if !format.holds(kind) {
         let machine = target.machine;
@@ -120,5 +120,7 @@ fn announce(output: &Path, image: &Image, steps: &str) -> Result<()> {
             image.footprint.resident()
         ),
     };
-    Ok(write!(io::stdout(), "Wrote {path} for a {target}: {figures}.\n{steps}")?)
+    let monitor =
+        if target.wide { "Use a monochrome monitor: colour smears the letters.\n" } else { "" };
+    Ok(write!(io::stdout(), "Wrote {path} for a {target}: {figures}.\n{steps}{monitor}")?)
 }

@@ -41,13 +41,14 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let game = Game::open(&arguments.game, arguments.rules)?;
-    let machines = match arguments.json || arguments.hardware.machine.is_some() {
+    let Hardware { machine, screen, .. } = arguments.hardware;
+    let machines = match arguments.json || machine.is_some() || screen.is_some() {
         true => &[Machine::Trs80][..],
         false => &[Machine::Trs80, Machine::Apple2],
     };
     let medium = if arguments.disk { Medium::Disk } else { Medium::Tape };
     let measure = |&machine| {
-        let target = arguments.hardware.or(Target { medium, ..Target::smallest(machine) });
+        let target = arguments.hardware.or(Target { medium, ..Target::smallest(machine) })?;
         Ok(game.lay_out_to_fit(target)?.footprint)
     };
     let footprints = machines.iter().map(measure).collect::<Result<Vec<_>>>()?;

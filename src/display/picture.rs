@@ -1,7 +1,7 @@
 //! Draws a view as pixels: a 4:3 tube in a dark case, with the key help below it.
 
 use anyhow::Result;
-use rushlight_emulator::Cell;
+use rushlight_emulator::{Cell, HIRES_SIZE};
 use rushlight_roms::Font;
 
 use super::phosphor::{Dots, Span, shine};
@@ -52,7 +52,10 @@ impl Picture {
             true => (Font::APPLE2, GREEN_PHOSPHOR),
             false => (Font::TRS80, WHITE_PHOSPHOR),
         };
-        let screen = dots(&view.screen.cells, view.screen.columns, font, is_flash_on);
+        let screen = match view.screen.dots.clone() {
+            Some(lit) => Dots { width: HIRES_SIZE.0, height: HIRES_SIZE.1, lit },
+            None => dots(&view.screen.cells, view.screen.columns, font, is_flash_on),
+        };
         let help = view.help().map(|line| format!("{line:HELP_COLUMNS$.HELP_COLUMNS$}")).concat();
         let help = Vec::from_iter(help.chars().map(Cell::Character));
         let help = dots(&help, HELP_COLUMNS, Font::TRS80, false);
@@ -138,7 +141,7 @@ mod tests {
 
     fn filled(model: Model, cell: Cell) -> View {
         let (columns, rows) = (model.columns(), model.rows());
-        let screen = Screen { columns, rows, cells: vec![cell; columns * rows] };
+        let screen = Screen { columns, rows, cells: vec![cell; columns * rows], dots: None };
         View { screen, model, notice: "é".repeat(100) }
     }
 

@@ -21,4 +21,5 @@ mod stories;
 pub mod support;
 #[path = "../../targets/media/tests/wear/mod.rs"]
 mod wear;
+mod wide;
 mod wrapping;

@@ -1,4 +1,4 @@
-//! The Apple II+ and IIe, with the 40-column text screen.
+//! The Apple II+ and IIe, with the 40-column text screen and hi-res page 1.
 //!
 //! ```text
 //! 0000 RAM, with the screen at 0400   C000 switches   C100 slots, or the IIe's own ROM   D000 ROM
@@ -9,6 +9,7 @@
 
 mod cpu;
 mod disk2;
+pub mod hires;
 mod onlooker;
 mod stepper;
 mod tape_loop;
@@ -22,6 +23,7 @@ use rushlight_roms::Rom;
 use self::disk2::Disk2;
 use crate::Model;
 use crate::board::{Board, Computer};
+use crate::screen::Page;
 
 const STROBE: u8 = 0x80;
 const USUAL_DISK_SLOT: u8 = 6;
@@ -47,6 +49,7 @@ struct Bus {
     /// The last key, with the strobe set until the program clears it.
     key_latch: u8,
     tape_out_high: bool,
+    video: hires::Switches,
     /// The IIe shows its own ROM in place of the slots.
     internal_rom: bool,
     /// A IIe switch was thrown that takes the program's memory or screen away.
@@ -60,6 +63,7 @@ impl Apple2 {
             board,
             key_latch: 0,
             tape_out_high: false,
+            video: hires::Switches::AT_POWER_ON,
             internal_rom: false,
             fatal_switch: None,
             disk2: Box::new(Disk2::new()),
@@ -157,6 +161,11 @@ impl Bus {
                 self.key_latch &= !STROBE;
                 self.board.typist.note_released(self.board.clock);
             }
+            0xC050..=0xC057 => {
+                self.video.touch(address);
+                let text = Page::Text(self.board.model);
+                self.board.show(if self.video.show_hires() { Page::Hires } else { text });
+            }
             0xC020..=0xC02F => {
                 self.tape_out_high = !self.tape_out_high;
                 let level = if self.tape_out_high { Level::High } else { Level::Low };
@@ -196,6 +205,7 @@ impl mos6502::memory::Bus for Bus {
         match address {
             0xD000.. => self.board.peek(address),
             0x0400..0x0800 => self.board.read_screen(address),
+            0x2000..0x4000 if self.board.page == Page::Hires => self.board.read_screen(address),
             _ if self.board.has_ram_at(address) => self.board.read_ram(address),
             _ => self.read_device(address),
         }
@@ -206,6 +216,9 @@ impl mos6502::memory::Bus for Bus {
         self.disk2.onlooker.note_store(address);
         match address {
             0x0400..0x0800 => self.board.write_screen(address, value),
+            0x2000..0x4000 if self.board.page == Page::Hires => {
+                self.board.write_screen(address, value)
+            }
             _ if self.board.has_ram_at(address) => self.board.write_ram(address, value),
             0xC006 | 0xC007 if self.is_iie() => self.internal_rom = address == 0xC007,
             0xC003 | 0xC005 | 0xC009 | 0xC00D if self.is_iie() => self.fatal_switch = Some(address),

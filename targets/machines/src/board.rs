@@ -5,6 +5,7 @@ use rushlight_cross::Cpu;
 use rushlight_cross::object::Environment;
 use rushlight_engine::Screen;
 use rushlight_media::apple;
+use rushlight_roms::narrow;
 use std::ops::Range;
 
 pub struct Board {
@@ -25,10 +26,13 @@ pub struct Board {
     pub start_up: &'static str,
     /// The files that a game's drivers are picked from.
     pub drivers: &'static [&'static str],
+    /// One more such file, where there is a choice of screens, and its variables.
+    pub screen_drivers: &'static str,
+    screen_variables: &'static [(&'static str, u16)],
     /// The boot sector, on a disk.
     pub loader: &'static str,
     /// Labels and sizes. They are near, and start as zero.
-    pub driver_variables: &'static [(&'static str, u16)],
+    driver_variables: &'static [(&'static str, u16)],
     /// Names and sizes of the RAM that is used at addresses of the ROM's choosing.
     pub fixed_ram: &'static [(&'static str, u16)],
     driver_stack: u16,
@@ -46,6 +50,8 @@ const TRS80: Board = Board {
     stack_end: None,
     start_up: include_str!("trs80/start.asm"),
     drivers: &[include_str!("trs80/drivers.asm")],
+    screen_drivers: "",
+    screen_variables: &[],
     loader: "",
     driver_variables: &[("driver_keys", 8)],
     fixed_ram: &[],
@@ -65,13 +71,10 @@ const APPLE2: Board = Board {
     stack_end: Some(0x0200),
     start_up: include_str!("apple2/start.asm"),
     drivers: &[include_str!("apple2/drivers.asm")],
+    screen_drivers: include_str!("apple2/text.asm"),
+    screen_variables: &[("driver_row", 2)],
     loader: "",
-    driver_variables: &[
-        ("driver_row", 2),
-        ("driver_waited", 1),
-        ("driver_level", 1),
-        ("driver_byte", 1),
-    ],
+    driver_variables: &[("driver_waited", 1), ("driver_level", 1), ("driver_byte", 1)],
     fixed_ram: &[("driver arguments", 4), ("the Monitor's output hook", 3), ("reset vector", 3)],
     // The Monitor's WRITE goes this deep on the enhanced IIe.
     driver_stack: 8,
@@ -109,18 +112,33 @@ const APPLE2_DISK: Board = Board {
     ..APPLE2
 };
 
+const fn on_hires(board: Board) -> Board {
+    Board {
+        screen: Screen { columns: 64, rows: 16, cursor: b'_', border: narrow::BORDER },
+        screen_drivers: include_str!("apple2/hires.asm"),
+        screen_variables: &[("driver_row", 1), ("driver_dot", 1), ("driver_lines", 16)],
+        ..board
+    }
+}
+
 impl Board {
     pub fn of(target: Target) -> &'static Board {
         match (target.machine.is_apple(), target.medium) {
             (false, Medium::Tape) => &TRS80,
             (false, Medium::Disk) => &TRS80_DISK,
+            (true, Medium::Tape) if target.wide => &const { on_hires(APPLE2) },
+            (true, Medium::Disk) if target.wide => &const { on_hires(APPLE2_DISK) },
             (true, Medium::Tape) => &APPLE2,
             (true, Medium::Disk) => &APPLE2_DISK,
         }
     }
 
+    pub fn variables(&self) -> impl Iterator<Item = &(&str, u16)> {
+        self.screen_variables.iter().chain(self.driver_variables)
+    }
+
     pub fn environment(&self) -> Environment {
-        let drivers: u16 = self.driver_variables.iter().map(|(_, size)| size).sum();
+        let drivers: u16 = self.variables().map(|(_, size)| size).sum();
         let zero_page = self.near.end - self.near.start - drivers;
         Environment { zero_page, driver_stack: self.driver_stack }
     }

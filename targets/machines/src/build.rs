@@ -74,7 +74,7 @@ impl Job {
             Medium::Tape => Storage::Tape,
             Medium::Disk => Storage::Disk(DiskPlan { tracks, sectors_per_track, is_paged }),
         };
-        let lower_case = target.machine.has_lower_case();
+        let lower_case = target.shows_lower_case();
         let packed =
             pack(model, Packing { origin: linker.story_origin, lower_case, dice, storage })?;
         Ok(Job { linker, title: model.title.clone(), packed })

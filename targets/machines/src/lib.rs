@@ -6,6 +6,7 @@ pub mod disk;
 mod drivers;
 mod export;
 mod footprint;
+mod hires;
 mod image;
 mod link;
 mod memory;

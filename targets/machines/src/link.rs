@@ -6,6 +6,7 @@
 use crate::board::Board;
 use crate::disk::Contents;
 use crate::drivers::Drivers;
+use crate::hires;
 use crate::memory::{Memory, Place, Slot};
 use crate::pages::{self, Table};
 use crate::restarts;
@@ -14,6 +15,8 @@ use anyhow::{Context, Result, ensure};
 use rushlight_cross::asm::{self, Assembled};
 use rushlight_cross::object::{ENTRY, FRAMES, Object, Piece, PieceKind, Variable};
 use rushlight_media::disk::SECTOR_SIZE;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// The image starts with its own sum, which covers the rest.
 const SUM_SIZE: usize = 2;
@@ -37,6 +40,7 @@ pub struct Payload {
 pub struct Linker {
     target: Target,
     pub board: &'static Board,
+    start_up_end: u16,
     /// Where the payload's bytes go.
     pub story_origin: u16,
 }
@@ -47,6 +51,8 @@ pub struct Layout {
     linker: Linker,
     story: Vec<u8>,
     disk: Option<Contents>,
+    /// What goes below the hi-res page, if that is in use.
+    below: String,
     /// Defines the variables, and holds all that follows the story.
     source: String,
     /// The name and the number of each piece of code.
@@ -70,55 +76,59 @@ impl Linker {
     pub fn new(target: Target) -> Result<Linker> {
         ensure!(Target::RAM_SIZES.contains(&target.ram_k), "RAM must be 16K, 32K or 48K");
         let board = Board::of(target);
-        let mut linker = Linker { target, board, story_origin: 0 };
+        let mut linker = Linker { target, board, start_up_end: 0, story_origin: 0 };
         let start_up = linker.start_up(&Settings { end: target.ram_end(), ..Settings::default() });
-        let stand_ins = [ENTRY, "key.resume", "link.stack_end", "link.end"]
-            .map(|label| format!("{label} = link.story\n"));
-        linker.story_origin =
+        let stand_ins =
+            [ENTRY, "key.resume", "link.stack_end", "link.below_end", "link.story", "link.end"]
+                .map(|label| format!("{label} = *\n"));
+        linker.start_up_end =
             linker.assemble(&(start_up + &stand_ins.concat()))?.symbols["link.story"];
+        linker.story_origin = if target.wide { hires::PAGE.end } else { linker.start_up_end };
         Ok(linker)
     }
 
     pub fn lay_out(self, payload: Payload, object: &Object) -> Result<Layout> {
         let board = self.board;
-        let drivers = Drivers::called_by(&object.pieces, board.drivers);
+        let font = hires::font();
+        let files = [&[board.screen_drivers, &font], board.drivers].concat();
+        let drivers = Drivers::called_by(&object.pieces, &files);
         let mut slots = self.slots(object, &drivers)?;
         let (object, vectors) = &restarts::shorten_calls(object, board, &mut slots);
-        let memory = Memory::arrange(board, self.story_origin, slots)?;
+        let memory = Memory::arrange(board, self.start_up_end, slots)?;
         let mut pieces: Vec<(&Piece, Part)> = Vec::new();
         pieces.extend(object.pieces.iter().map(|piece| (piece, part_of(piece))));
         pieces.extend(drivers.linked.iter().map(|piece| (piece, Part::Drivers)));
 
         // Tables come first, where their order does not change the length of any jump.
         pieces.sort_by_key(|(piece, _)| piece.kind == PieceKind::Code);
-        let table_count = pieces.partition_point(|(piece, _)| piece.kind != PieceKind::Code);
-
         let definitions = format!("{}\n{}", drivers.constants, self.definitions(&memory, object));
-        let text = |index: usize| format!("link.piece{index} = *\n{}\n", pieces[index].0.assembly);
-        let tables: String = (0..table_count).map(text).collect();
-        let mut rest: String = (table_count..pieces.len()).map(text).collect();
-        rest += &format!("link.piece{} = *\nlink.end = *\n", pieces.len());
-
-        // The code is measured without the story, which might push it out of the address space.
-        let measured = self.assemble(&format!(
-            "link.is_placed = 0\norg {}\n{definitions}{tables}{rest}",
-            self.story_origin
-        ))?;
-        let address = |index| usize::from(measured.symbols[&format!("link.piece{index}")]);
+        let measure = |pieces: &[_], above| self.measure(&definitions, pieces, above);
+        let above = match self.target.wide {
+            true => {
+                hires::divide(&mut pieces, (hires::PAGE.start - self.start_up_end).into(), measure)?
+            }
+            false => pieces.len(),
+        };
+        let sizes = measure(&pieces, above)?;
+        let table_count =
+            pieces[..above].partition_point(|(piece, _)| piece.kind != PieceKind::Code);
+        let story_end = usize::from(self.story_origin) + payload.bytes.len();
 
         let table = |id: usize| Table {
             id,
-            size: address(id + 1) - address(id),
+            size: sizes[id],
             is_paged: pieces[id].0.kind == PieceKind::PagedTable,
         };
         let tables: Vec<_> = (0..table_count).map(table).collect();
-        let tables = pages::arrange(address(0) + payload.bytes.len(), &tables);
+        let tables = pages::arrange(story_end, &tables);
         let padding: usize = tables.iter().map(|(padding, _)| padding).sum();
-        let tables =
-            tables.iter().map(|(padding, table)| format!("ds {padding}\n{}", text(table.id)));
-        let source = definitions + &tables.collect::<String>() + &rest;
+        let tables = tables.iter().map(|(padding, table)| {
+            format!("ds {padding}\n{}", text(&pieces, table.id..table.id + 1))
+        });
+        let rest = text(&pieces, table_count..above);
+        let source = format!("{definitions}{}{rest}link.end = *\n", tables.collect::<String>());
         let cache_start =
-            address(pieces.len()) + payload.bytes.len() + padding + memory.after_image;
+            story_end + sizes[..above].iter().sum::<usize>() + padding + memory.after_image;
         let most_frames = cache(object).map_or(0, |it| usize::from(it.size) / SECTOR_SIZE);
         let least_frames = LEAST_FRAMES.min(most_frames);
         let room = self.target.ram_end().saturating_sub(cache_start) / SECTOR_SIZE;
@@ -127,9 +137,8 @@ impl Linker {
         let code = pieces.iter().zip(0..).filter(|((piece, part), _)| is_code(piece, *part));
         let code = code.map(|((piece, _), index)| (piece.name.clone(), index)).collect();
         let (mut functions, mut data) = (Vec::new(), payload.data);
-        for (index, (piece, part)) in pieces.into_iter().enumerate() {
+        for (&(piece, part), size) in pieces.iter().zip(sizes) {
             let list = if is_code(piece, part) { &mut functions } else { &mut data };
-            let size = address(index + 1) - address(index);
             list.push(Item { name: piece.name.clone(), part, size });
         }
         data.push(Item { name: "padding".into(), part: Part::Engine, size: padding });
@@ -143,6 +152,7 @@ impl Linker {
             linker: self,
             story: payload.bytes,
             disk: payload.disk,
+            below: text(&pieces, above..pieces.len()),
             source,
             code,
             settings: Settings {
@@ -155,6 +165,24 @@ impl Linker {
         })
     }
 
+    /// The size of each piece, when the first `above` follow the story and the rest come before it.
+    /// The story itself is left out, since it might push them out of the address space.
+    fn measure(
+        &self,
+        definitions: &str,
+        pieces: &[(&Piece, Part)],
+        above: usize,
+    ) -> Result<Vec<usize>> {
+        let Assembled { symbols, .. } = self.assemble(&format!(
+            "link.is_placed = 0\n{definitions}org {}\n{}org {}\n{}link.end = *\n",
+            self.start_up_end,
+            text(pieces, above..pieces.len()),
+            self.story_origin,
+            text(pieces, 0..above)
+        ))?;
+        Ok((0..pieces.len()).map(|index| extent(&symbols, index).len()).collect())
+    }
+
     fn slots(&self, object: &Object, drivers: &Drivers) -> Result<Vec<Slot>> {
         let own = |name: &str, label: &str, part, size| Slot {
             name: name.to_owned(),
@@ -164,7 +192,7 @@ impl Linker {
             near: false,
             zeroed: false,
         };
-        let used = self.board.driver_variables.iter().filter(|(label, _)| drivers.uses(label));
+        let used = self.board.variables().filter(|(label, _)| drivers.uses(label));
         let mut slots: Vec<Slot> = used
             .map(|&(label, size)| Slot {
                 near: true,
@@ -220,7 +248,8 @@ impl Linker {
         let Self { target, board, .. } = self;
         let needed = target.smallest_reaching(settings.end).unwrap_or(*target);
         let values = [
-            ("lower_case", target.machine.has_lower_case().into()),
+            ("lower_case", (target.machine.has_lower_case() && !target.wide).into()),
+            ("wide", target.wide.into()),
             ("ram_k", needed.ram_k.into()),
             ("last_byte", settings.end - 1),
             ("near", board.near.start.into()),
@@ -233,7 +262,8 @@ impl Linker {
         let values = values.map(|(name, value): (_, usize)| format!("link.{name} = {value}\n"));
         let vectors = restarts::definitions(board, &settings.vectors);
         format!(
-            "{vectors}{}link.main = {ENTRY}\nlink.summed = link.end - link.entry\norg {}\n{}link.story:\n",
+            "{vectors}{}link.main = {ENTRY}\nlink.above_size = link.end - link.story\n\
+             link.summed = link.below_end - link.entry + link.above_size\norg {}\n{}",
             values.concat(),
             board.origin,
             board.start_up
@@ -247,21 +277,23 @@ impl Linker {
 
 impl Layout {
     pub fn link(self) -> Result<Image> {
-        let Layout { footprint, linker, story, disk, source, code, settings } = self;
+        let Layout { footprint, linker, story, disk, below, source, code, settings } = self;
         footprint.ensure_fits()?;
         let Assembled { origin, mut bytes, symbols } = linker.assemble(&format!(
-            "link.is_placed = 1\n{}assert * == {}\nds {}\n{source}",
+            "link.is_placed = 1\n{}assert * == {}\n\
+             {below}link.below_end = *\norg {}\nlink.story:\nds {}\n{source}",
             linker.start_up(&settings),
+            linker.start_up_end,
             linker.story_origin,
             story.len()
         ))?;
-        bytes[usize::from(linker.story_origin - origin)..][..story.len()].copy_from_slice(&story);
+        let offset = |label| usize::from(symbols[label] - origin);
+        bytes[offset("link.story")..][..story.len()].copy_from_slice(&story);
+        bytes.drain(offset("link.below_end")..offset("link.story"));
         let (sum, summed) = bytes.split_at_mut(SUM_SIZE);
         sum.copy_from_slice(&checksum(summed));
         let entry = symbols["link.entry"];
-        let address = |index: usize| usize::from(symbols[&format!("link.piece{index}")]);
-        let code =
-            code.into_iter().map(|(name, at)| (name, address(at)..address(at + 1))).collect();
+        let code = code.into_iter().map(|(name, index)| (name, extent(&symbols, index))).collect();
         Ok(Image { target: linker.target, origin, bytes, entry, symbols, code, footprint, disk })
     }
 }
@@ -269,6 +301,19 @@ impl Layout {
 /// A driver that must lie within a page is placed as a table is.
 fn is_code(piece: &Piece, part: Part) -> bool {
     piece.kind == PieceKind::Code || part == Part::Drivers
+}
+
+/// The numbered pieces, each between the labels that [`extent`] looks for.
+fn text(pieces: &[(&Piece, Part)], indexes: Range<usize>) -> String {
+    let labelled = |index: usize| {
+        format!("link.piece{index} = *\n{}\nlink.after{index} = *\n", pieces[index].0.assembly)
+    };
+    indexes.map(labelled).collect()
+}
+
+fn extent(symbols: &BTreeMap<String, u16>, index: usize) -> Range<usize> {
+    let address = |label| usize::from(symbols[&format!("link.{label}{index}")]);
+    address("piece")..address("after")
 }
 
 fn cache(object: &Object) -> Option<&Variable> {

@@ -70,6 +70,11 @@ impl Target {
         Target { machine, ram_k: Self::RAM_SIZES[0], medium: Medium::Tape, wide: false }
     }
 
+    /// Whether the game keeps its lower case.
+    pub(crate) fn shows_lower_case(self) -> bool {
+        self.wide || self.machine.has_lower_case()
+    }
+
     /// The address after the last byte of RAM.
     pub(crate) fn ram_end(self) -> usize {
         let start = if self.machine.is_apple() { 0 } else { 0x4000 };
@@ -86,6 +91,7 @@ impl Target {
 impl fmt::Display for Target {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let drive = if self.medium == Medium::Disk { " with a disk" } else { "" };
-        formatter.pad(&format!("{}K {}{drive}", self.ram_k, self.machine))
+        let screen = if self.wide { " at 64x16" } else { "" };
+        formatter.pad(&format!("{}K {}{screen}{drive}", self.ram_k, self.machine))
     }
 }

@@ -1,4 +1,4 @@
-; Drivers for the Apple II, II+ and IIe.
+; Drivers for the Apple II, II+ and IIe. Those for the screen are in text.asm and hires.asm.
 ;
 ; Bytes arrive in A and then Y, words in driver_word0 and driver_word1. A result leaves in A.
 ; Each paragraph is linked only if something calls it, so none runs on into the next.
@@ -6,83 +6,11 @@ KEYBOARD = $c000
 KEY_TAKEN = $c010
 TAPE_IN = $c060
 MONITOR_WRITE = $fecd
+GRAPHICS = $c050
+HIRES = $c057
 RESET_CHECK = $03f4             ; Reset obeys its vector only while this byte is right
-COLUMNS = 40
-BOTTOM_ROW = 23
 driver_word0 = $3c              ; where MONITOR_WRITE wants its first address
 driver_word1 = $3e              ; and its last
-
-; Leaves the row in X. It starts at $400 + 128 * (row % 8) + 40 * (row / 8).
-select_row:
-        tax
-        lsr
-        lsr
-        lsr
-        tay
-        txa
-        and #7
-        ora #8
-        lsr
-        sta driver_row + 1
-        lda .doubled_thirds,y
-        ror
-        sta driver_row
-        rts
-.doubled_thirds:
-        db 0, 80, 160
-
-put:    eor #$80
-        sta (driver_row),y
-        rts
-
-fill:   eor #$80
-.cell:  cpy #COLUMNS
-        bcs .done
-        sta (driver_row),y
-        iny
-        bne .cell
-.done:  rts
-
-take:   tay
-        lda (driver_row),y
-        tax
-        lda #' '
-        jsr put
-        txa
-        eor #$80
-        rts
-
-clear_row:
-        lda #' ' | $80
-        ldy #COLUMNS - 1
-.cell:  sta (driver_row),y
-        dey
-        bpl .cell
-        rts
-
-scroll: cmp #BOTTOM_ROW - 1
-        bcs .done
-        jsr select_row
-        lda driver_row
-        sta driver_word0
-        lda driver_row + 1
-        sta driver_word0 + 1
-        inx
-        inx
-        txa
-        jsr select_row
-        ldy #COLUMNS - 1
-.cells: lda (driver_row),y
-        sta (driver_word0),y
-        dey
-        lda (driver_row),y
-        sta (driver_word0),y
-        dey
-        bpl .cells
-        dex
-        txa
-        bne scroll
-.done:  rts
 
 ; Reset sits next to Return. While the game waits here, Reset comes back to .resume and
 ; nothing is lost. At other times the check byte is one too high, and the machine starts cold.
@@ -92,6 +20,10 @@ key:    tsx
 .resume:
         ldx #0
         txs
+        if ON_HIRES
+        bit HIRES               ; Reset shows the text screen
+        bit GRAPHICS
+        endif
 .wait:  inc driver_waited
         lda KEYBOARD
         bpl .wait

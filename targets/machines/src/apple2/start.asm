@@ -58,6 +58,30 @@ link.entry:
         cmp #6
         bne .refuse
         endif
+        if link.wide
+        ldx #>link.above_size + 256
+        ldy #<link.above_size
+.raise: tya                     ; last byte first, since the two places may overlap
+        bne .byte
+        dec .from + 2
+        dec .to + 2
+        dex
+        beq .wipe
+.byte:  dey
+.from:  lda link.below_end + (link.above_size & $ff00),y
+.to:    sta link.story + (link.above_size & $ff00),y
+        jmp .raise
+.wipe:  sta $2000,y
+        iny
+        bne .wipe
+        inc .wipe + 2
+        bit .wipe + 2
+        bvc .wipe
+        bit $c052               ; no rows of text,
+        bit $c054               ; page 1,
+        bit $c057               ; hi-res
+        bit $c050               ; graphics
+        endif
         lda #<key.resume
         sta $03f2
         lda #>key.resume
