@@ -69,6 +69,21 @@ fn a_save_from_each_restores_on_the_other_two_through_tapes() {
 }
 
 #[test]
+fn a_save_from_each_restores_on_the_other_two_through_disks() {
+    let folder = Folder::with("game.dat", Hall::default().dat());
+    let on_disk = |game, slot| {
+        folder.succeed(&format!("export game.dat -o {game}"));
+        Place { runner: "boot", game, save: game, slot, is_disk: true }
+    };
+    check_moves(&folder, [on_disk("game.jv1", "2"), on_disk("game.woz", "9"), ON_HOST], |to| {
+        folder.succeed(&match to.is_disk {
+            true => format!("inspect {} --slot {} --put moved.sav --replace", to.save, to.slot),
+            false => format!("inspect moved.sav --take {} --replace", to.save),
+        });
+    });
+}
+
+#[test]
 fn no_save_is_lost_and_no_bad_one_is_moved() {
     let folder = Folder::with("game.dat", Hall::reading("One.").dat());
     folder.write("other.dat", Hall::reading("Two.").dat());
