@@ -4,7 +4,7 @@ link.sum:
         dw 0
 link.entry:
 .pointer = $3c                  ; the drivers' own words, so that no more RAM is touched
-.sum = $3e
+.sums = $3e
         sei
         ldx #<link.stack_end - 1
         txs
@@ -22,35 +22,32 @@ link.entry:
         sta link.last_byte
         cmp link.last_byte
         bne .refuse
-        lda #>link.entry
-        sta .pointer + 1
-        lda #0
+.skipped = -link.summed & $ff   ; so that Y reaches 0 at the end of the image
+        lda #<link.entry - .skipped
         sta .pointer
-        sta .sum
-        tax                     ; X is the sum of the sums
-        ldy #<link.entry
-.add:   lda (.pointer),y
-        clc
-        adc .sum
-        sta .sum
-        txa
-        clc
-        adc .sum
+        lda #>link.entry - .skipped
+        sta .pointer + 1
+        ldy #.skipped
+        lda #0
+        sta .sums
+.add:   clc
+        adc (.pointer),y
         tax
-        iny
-        bne .more
-        inc .pointer + 1
-.more:  cpy #<link.entry + link.summed
-        bne .add
-        lda .pointer + 1
-        cmp #>link.entry + link.summed
-        bne .add
+        clc
+        adc .sums
+        sta .sums
         txa
+        iny
+        bne .add
+        inc .pointer + 1
+        ldx .pointer + 1
+        cpx #>link.entry + link.summed
+        bne .add
         ldx #.bad_sum - .messages
-        cmp link.sum + 1
-        bne .refuse
-        lda .sum
         cmp link.sum
+        bne .refuse
+        lda .sums
+        cmp link.sum + 1
         bne .refuse
         if link.lower_case
         ldx #.no_lower_case - .messages
@@ -113,7 +110,11 @@ link.entry:
 .too_little_ram:
         db 13, "NEEDS ", '0' + link.ram_k / 10, '0' + link.ram_k % 10, "K OF RAM", 0
 .bad_sum:
+        if link.is_on_disk
         db 13, "BAD LOAD: TRY AGAIN", 0
+        else
+        db 13, "BAD LOAD: TRY AGAIN", 0
+        endif
         if link.lower_case
 .no_lower_case:
         db 13, "NEEDS AN APPLE IIE", 0
