@@ -18,7 +18,7 @@ pub fn write(
     let mut turns = turns.to_vec();
     turns.sort_unstable();
     let (count, total) = (turns.len() as u64, turns.iter().sum::<u64>());
-    writeln!(output, "\nTurns on a {model}: {count}")?;
+    writeln!(output, "\nTurns on the {model}: {count}")?;
     if total == 0 {
         return Ok(());
     }

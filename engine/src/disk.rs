@@ -39,12 +39,13 @@ impl<C: Console> Game<'_, C> {
         if self.outcome == Outcome::Done && !self.spare_is_this_games() {
             self.outcome = Outcome::WrongDisk;
         }
-        let saved = self.outcome == Outcome::Done
-            && if self.read_copy(first_copies) {
-                self.write_copy(second_copies) && self.write_copy(first_copies)
-            } else {
-                self.write_copy(first_copies) && self.write_copy(second_copies)
+        let saved = self.outcome == Outcome::Done && {
+            let (early, late) = match self.read_copy(first_copies) {
+                true => (second_copies, first_copies),
+                false => (first_copies, second_copies),
             };
+            self.write_copy(early) && self.write_copy(late)
+        };
         self.forget_spare();
         self.complain();
         saved

@@ -193,8 +193,11 @@ mod tests {
             let mut job =
                 Job::new(&model, Target::smallest(machine), Dice::Seeded(1), false).unwrap();
             let free = job.fastest_that_fits().unwrap().footprint.free;
-            job.packed.bytes.extend(vec![0; free.unsigned_abs() + 60]);
-            assert!(job.smallest(&hot_functions()).unwrap().footprint.free < 0);
+            job.packed.bytes.extend(vec![0; free.unsigned_abs()]);
+            // Where the tables fall changes their padding, and so the room.
+            while job.smallest(&hot_functions()).unwrap().footprint.free >= 0 {
+                job.packed.bytes.extend([0; 60]);
+            }
 
             let image = job.fastest_that_fits().unwrap().link().unwrap();
             assert!(image.footprint.functions.iter().any(|item| item.name == "p-code kernel"));

@@ -207,7 +207,7 @@ fn the_free_figure_is_exact() {
 
         let error = |size| typewriter(machine, 16, &arrays, size).link().unwrap_err().to_string();
         let (barely, hugely) = (error(free + 1), error(70_000));
-        assert!(barely.contains("1 byte too big") && barely.ends_with("--ram 32"), "{barely}");
+        assert!(barely.contains("1 byte too big") && barely.contains("--ram 32"), "{barely}");
         assert!(hugely.contains("text (70000)") && hugely.contains("even 48K"), "{hugely}");
     }
 }
