@@ -3,6 +3,7 @@
 use rushlight_media::disk::{Address, Disk, Flaw, Format};
 use rushlight_media::{Baud, Program, cas, cmd, system};
 
+use crate::fixtures::Hall;
 use crate::support::*;
 
 fn program() -> Program {
@@ -88,4 +89,12 @@ fn a_disk_is_booted_for_its_load_time_and_shown_with_each_damaged_sector() {
     {
         assert_eq!(output.matches(fault).count(), 1, "{output}");
     }
+}
+
+#[test]
+fn an_apple_disk_that_is_cut_off_is_refused_with_the_track() {
+    let folder = Folder::with("game.dat", Hall::default().dat());
+    folder.succeed("export game.dat -o game.dsk");
+    folder.write("game.dsk", &folder.read("game.dsk")[..100_000]);
+    folder.refuse("inspect game.dsk", 1, "track 24");
 }

@@ -5,8 +5,8 @@ use crate::{cas, cmd};
 
 /// By custom a TRS-80's boot sector begins so, and ours does.
 const TRS80_BOOT: &[u8] = &[0x00, 0xFE];
-/// The count of sectors for the Apple's boot PROM to load. A /CMD file may begin so too.
-const APPLE_BOOT: &[u8] = &[0x01];
+/// How most Apple disks begin, as a /CMD file may too, and how ours does.
+const APPLE_BOOTS: [&[u8]; 2] = [&[0x01], &[0x00, 0xA9]];
 /// More than 64K takes in /CMD records.
 const LARGEST_CMD: usize = 70_000;
 const LONGEST_LEADER: usize = 4096;
@@ -17,7 +17,8 @@ impl Format {
     pub fn of(file: &[u8]) -> Option<Format> {
         let is_apple_size = matches!(plain::DOS.whole_tracks(file), Some(35..=40));
         let is_jv1_size = matches!(plain::JV1.whole_tracks(file), Some(35..=43 | 77 | 80));
-        let is_cut_off_apple = (LARGEST_CMD..plain::DOS.size()).contains(&file.len());
+        let is_cut_off_apple = (LARGEST_CMD..plain::DOS.size()).contains(&file.len())
+            && APPLE_BOOTS.iter().any(|boot| file.starts_with(boot));
         Some(match file {
             _ if woz::begins(file) => Self::Woz,
             _ if hfe::begins(file) => Self::Hfe,
@@ -26,9 +27,7 @@ impl Format {
             _ if !is_apple_size && is_program(file) => return None,
             _ if jv3::begins(file) => Self::Jv3,
             _ if file.starts_with(TRS80_BOOT) => Self::Jv1,
-            _ if is_apple_size || is_cut_off_apple && file.starts_with(APPLE_BOOT) => {
-                Self::DosOrder
-            }
+            _ if is_apple_size || is_cut_off_apple => Self::DosOrder,
             _ if is_jv1_size => Self::Jv1,
             _ => return None,
         })
