@@ -1,6 +1,6 @@
 ; Works the Model I's WD1771 or the Model III's WD1793, for both the game and the boot sector.
 ;
-; No wait needs a count. The motor stops by itself, and the status then says "not ready".
+; No wait for a command needs a count. The motor stops by itself, and the status then says "not ready".
         if link.model_3
 DISK_COMMAND = $f0              ; a port
 DISK_SELECT = $f4
@@ -166,23 +166,28 @@ driver_await_disk:
 
 ; Runs the motor, gives command E, and waits until the status is valid. Leaves A at zero.
 driver_command:
+        ld d,128                ; some drives are ready only after two turns, so allow a second
+.select:
         if link.model_3
         in a,(DISK_STATUS)
+        rla
+        ld a,DISK_DRIVE
+        out (DISK_SELECT),a
         else
         ld a,(DISK_STATUS)
-        endif
-        and DISK_NOT_READY
-        jr z,.running
-        ld (driver_motor_is_new),a
-.running:
+        rla
         ld a,DISK_DRIVE
+        ld (DISK_SELECT),a
+        endif
+        jr nc,.ready
+        ld (driver_motor_is_new),a
+        djnz .select
+        dec d
+        jr nz,.select
+.ready: ld a,e
         if link.model_3
-        out (DISK_SELECT),a
-        ld a,e
         out (DISK_COMMAND),a
         else
-        ld (DISK_SELECT),a
-        ld a,e
         ld (DISK_COMMAND),a
         endif
         ld a,8

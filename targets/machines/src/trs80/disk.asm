@@ -21,8 +21,9 @@ write_sector:
         call driver_command
         push hl
         ld hl,driver_motor_is_new
-        sla (hl)
-        jr nc,.steady
+        cp (hl)
+        ld (hl),a
+        jr z,.steady
         ld h,a
         ld l,a
 .wait:  dec hl

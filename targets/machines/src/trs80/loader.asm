@@ -13,9 +13,10 @@ driver_motor_is_new = $4000
         ld bc,256
         ldir
         jp load
+        else
+        call driver_await_disk  ; this ROM does not wait for its own read to end
         endif
 load:   ld sp,LOADER
-        call driver_await_disk  ; a Model I does not wait for its own read to end
         ld hl,link.first_sector
 .next:  push hl
         call select_sector
