@@ -271,6 +271,23 @@ fn hfe_may_have_commands_an_empty_side_and_no_stated_encoding() {
 }
 
 #[test]
+fn a_woz_track_that_is_kept_as_flux_is_read() {
+    let (disk, mut woz) = sample(Kind::Apple, Format::Woz);
+    let bits = gcr::track_bits(&disk, 34);
+    let times = Vec::from_iter(bits.split_inclusive(|&bit| bit).map(|gap| 26 * gap.len() as u8));
+    woz.truncate(1536 + 34 * WOZ_TRACK);
+    woz.extend(&times);
+    let size = woz.len() as u32 - 256;
+    woz[8..12].fill(0);
+    woz[88 + 4 * 34] = 0xFF;
+    woz[252..256].copy_from_slice(&size.to_le_bytes());
+    woz[256 + 8 * 34 + 4..][..4].copy_from_slice(&(times.len() as u32).to_le_bytes());
+    woz.extend(b"FLUX\xA0\0\0\0");
+    woz.extend((0..160).map(|quarter| if quarter == 4 * 34 { 34 } else { 0xFF }));
+    assert!(read(&woz) == disk);
+}
+
+#[test]
 fn woz_1_is_read() {
     let (disk, ours) = sample(Kind::Apple, Format::Woz);
     let mut file =

@@ -1,7 +1,8 @@
 //! WOZ: an Apple II disk as bit streams. See <https://applesaucefdc.com/woz/reference2/>.
 //!
 //! A header with a CRC is followed by named chunks: `INFO`, `TMAP`, which gives the stream under
-//! the head at each quarter of a track, and `TRKS`, the streams.
+//! the head at each quarter of a track, and `TRKS`, the streams. `FLUX` is a second map, for streams
+//! that hold the times between ones. MAME keeps each track that it has written so.
 
 use anyhow::{Context, Result, bail, ensure};
 use crc::{CRC_32_ISO_HDLC, Crc};
@@ -23,8 +24,8 @@ const ENTRY_SIZE: usize = 8;
 /// Version 1 gives each stream a record of one size, with its bit count near the end.
 const RECORD_SIZE: usize = 6656;
 const RECORD_BIT_COUNT: usize = 6648;
-/// Four times what a turn holds.
-const MOST_BITS: usize = 204_000;
+const BITS_IN_A_TURN: usize = 51_000;
+const MOST_BITS: usize = 4 * BITS_IN_A_TURN;
 
 pub fn begins(file: &[u8]) -> bool {
     file.starts_with(b"WOZ1") || file.starts_with(b"WOZ2")
@@ -41,15 +42,22 @@ pub fn read(file: &[u8]) -> Result<Disk> {
     let map = chunk(file, "TMAP")?;
     ensure!(map.len() >= QUARTER_TRACKS, "the image's TMAP chunk is cut off");
     let streams = chunk(file, "TRKS")?;
+    let flux_map = chunk(file, "FLUX").unwrap_or_default();
 
     let mut disk = Disk { is_protected: protected == 1, ..Disk::unformatted(Kind::Apple) };
     for track in 0..Kind::Apple.tracks() {
-        let index = map[4 * usize::from(track)];
+        let centre = 4 * usize::from(track);
+        let flux = flux_map.get(centre).filter(|&&index| index != NO_STREAM);
+        let index = *flux.unwrap_or(&map[centre]);
         if index != NO_STREAM {
-            let (bytes, count) = stream(file, streams, index.into())
+            let unit = if flux.is_some() { 1 } else { 8 };
+            let (bytes, count) = stream(file, streams, index.into(), unit)
                 .with_context(|| format!("the image is cut off at track {track}"))?;
             ensure!(count <= MOST_BITS, "track {track} has {count} bits, too many for one turn");
-            let stream: Vec<bool> = bits_of(bytes).take(count).collect();
+            let stream = match flux {
+                Some(_) => bits_from_flux(bytes),
+                None => bits_of(bytes).take(count).collect(),
+            };
             gcr::read_track(&mut disk, track, &stream);
         }
     }
@@ -76,8 +84,22 @@ fn chunk<'a>(file: &'a [u8], name: &str) -> Result<&'a [u8]> {
     bail!("the image has no {name} chunk")
 }
 
-/// Its bytes, and how many bits of them count.
-fn stream<'a>(file: &'a [u8], streams: &'a [u8], index: usize) -> Option<(&'a [u8], usize)> {
+/// Each byte is a time, and 255 runs on into the next. The turn's length gives their scale.
+fn bits_from_flux(times: &[u8]) -> Vec<bool> {
+    let sum = |times: &[u8]| times.iter().map(|&time| f64::from(time)).sum::<f64>();
+    let cell = sum(times) / BITS_IN_A_TURN as f64;
+    let gaps = times.split_inclusive(|&time| time != 255);
+    let cells = gaps.map(|gap| (sum(gap) / cell).round() as usize);
+    cells.flat_map(|count| (1..=count).map(move |place| place == count)).collect()
+}
+
+/// Its bytes, and how many of its bits or times count. A byte holds `unit` of those.
+fn stream<'a>(
+    file: &'a [u8],
+    streams: &'a [u8],
+    index: usize,
+    unit: usize,
+) -> Option<(&'a [u8], usize)> {
     let (bytes, count) = if file.starts_with(b"WOZ1") {
         let record = streams.chunks_exact(RECORD_SIZE).nth(index)?;
         (record, number_at::<2>(record, RECORD_BIT_COUNT)?)
@@ -85,7 +107,7 @@ fn stream<'a>(file: &'a [u8], streams: &'a [u8], index: usize) -> Option<(&'a [u
         let entry = streams.chunks_exact(ENTRY_SIZE).nth(index)?;
         (file.get(number_at::<2>(entry, 0)? * BLOCK_SIZE..)?, number_at::<4>(entry, 4)?)
     };
-    Some((bytes.get(..count.div_ceil(8))?, count))
+    Some((bytes.get(..count.div_ceil(unit))?, count))
 }
 
 pub fn write(disk: &Disk) -> Vec<u8> {
