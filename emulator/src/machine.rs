@@ -21,8 +21,8 @@ const LONGEST_TAPE_SECONDS: u64 = 50 * 60;
 
 #[derive(Clone)]
 pub(crate) enum Hardware {
-    Trs80(Trs80),
-    Apple2(Apple2),
+    Trs80(Box<Trs80>),
+    Apple2(Box<Apple2>),
 }
 
 #[derive(Clone)]
@@ -110,8 +110,8 @@ impl Machine {
         if self.crash.is_none() {
             let until = self.cycles().saturating_add(cycles);
             let outcome = match &mut self.hardware {
-                Hardware::Trs80(computer) => self.watch.run(computer, until),
-                Hardware::Apple2(computer) => self.watch.run(computer, until),
+                Hardware::Trs80(computer) => self.watch.run(computer.as_mut(), until),
+                Hardware::Apple2(computer) => self.watch.run(computer.as_mut(), until),
             };
             self.crash = outcome.err().map(|error| error.to_string());
         }
@@ -249,15 +249,15 @@ impl Machine {
 impl Hardware {
     fn new(board: Board) -> Hardware {
         match board.model.is_apple() {
-            true => Hardware::Apple2(Apple2::new(board)),
-            false => Hardware::Trs80(Trs80::new(board)),
+            true => Hardware::Apple2(Box::new(Apple2::new(board))),
+            false => Hardware::Trs80(Box::new(Trs80::new(board))),
         }
     }
 
     fn computer_mut(&mut self) -> &mut dyn Computer {
         match self {
-            Hardware::Trs80(computer) => computer,
-            Hardware::Apple2(computer) => computer,
+            Hardware::Trs80(computer) => computer.as_mut(),
+            Hardware::Apple2(computer) => computer.as_mut(),
         }
     }
 }
