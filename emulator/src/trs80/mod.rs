@@ -51,7 +51,7 @@ struct Bus {
     board: Board,
     keyboard: Keyboard,
     cassette: Cassette,
-    controller: Controller,
+    controller: Box<Controller>,
     interrupt_mask: u8,
     nmi_mask: u8,
     /// An NMI comes only as its line rises.
@@ -70,7 +70,7 @@ impl Trs80 {
         let bus = Bus {
             keyboard: Keyboard::new(board.model),
             cassette: Cassette::default(),
-            controller: Controller::new(board.model),
+            controller: Box::new(Controller::new(board.model)),
             board,
             interrupt_mask: 0,
             nmi_mask: 0,
