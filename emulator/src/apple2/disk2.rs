@@ -88,7 +88,7 @@ impl Disk2 {
             phase @ 0..4 => self.stepper.switch(phase.into(), is_on, now, &mut board.bay),
             4 if is_on => {
                 if now >= self.motor_stop {
-                    self.motor_start = now;
+                    (self.motor_start, self.whole, self.arriving) = (now, 0, 0);
                 }
                 self.motor_stop = u64::MAX;
             }
@@ -155,12 +155,12 @@ impl Disk2 {
         if self.q6 || self.q7 {
             return;
         }
-        // With no signal, the drive's amplifier makes bits out of nothing.
-        let steady = self.stepper.steady_from().filter(|_| !self.bits.is_empty());
+        let steady = self.stepper.steady_from();
         let clear =
             steady.map_or(u64::MAX, |it| it.max(self.motor_start + READABLE_CYCLES)) / BIT_CYCLES;
         for time in start.max(end.saturating_sub(BITS_THAT_MATTER))..end {
-            let bit = if time < clear { board.noise.bool() } else { self.bits[self.place(time)] };
+            let bit = !self.bits.is_empty()
+                && if time < clear { board.noise.bool() } else { self.bits[self.place(time)] };
             self.arriving = self.arriving << 1 | u8::from(bit);
             if self.arriving >= 0x80 {
                 (self.whole, self.arriving, self.is_taken) = (self.arriving, 0, false);

@@ -74,14 +74,7 @@ read_sector:
 disk_transfer:
         ror disk_is_writing
         ldx disk_slot
-        ldy #16
-        lda LATCH,x
-.still: cmp LATCH,x
-        bne .turning
-        dey
-        bne .still
-        sty disk_run_up
-.turning:
+        jsr disk_watch
         lda MOTOR_ON,x
         lda #NO_DISK
         sta disk_outcome
@@ -116,10 +109,12 @@ disk_attempt:
         sta disk_mark
         ldx disk_slot
 .tire:  dec disk_patience
-        bne .search
+        bne .watch
         lda disk_outcome
         sec
         rts
+.watch: jsr disk_watch          ; a drive with no signal may never give a nibble
+        beq .tire
 .search:
         iny
         beq .tire
@@ -206,6 +201,17 @@ disk_attempt:
         tya
         clc
         rts
+
+; Sets Z if the latch stands still, and the motor's run-up must then begin again. Y ends low.
+disk_watch:
+        ldy #0
+        lda LATCH,x
+.still: cmp LATCH,x
+        bne .done
+        iny
+        bne .still
+        sty disk_run_up
+.done:  rts
 
 ; Goes to half track Y, and leaves every phase off.
 disk_seek:

@@ -130,6 +130,7 @@ fn a_write_waits_for_a_motor_that_has_stopped() {
 fn each_failure_is_told_apart_and_the_drive_works_afterwards() {
     let mut bench = Bench::new(image(16, 0), 16);
     let sound = bench.emulator.change_disk(None);
+    bench.emulator.run(1_500_000).unwrap();
     assert_eq!([bench.press('R'), bench.press('W')], [Outcome::NoDisk as u8; 2]);
 
     bench.emulator.change_disk(sound.clone());
@@ -145,6 +146,22 @@ fn each_failure_is_told_apart_and_the_drive_works_afterwards() {
     }
     bench.emulator.change_disk(sound);
     assert_eq!(bench.press('R'), Outcome::Done as u8);
+}
+
+#[test]
+fn a_disk_that_is_pulled_out_at_any_moment_ends_the_call() {
+    let mut bench = Bench::new(image(16, 0), 16);
+    assert_eq!(bench.press('R'), Outcome::Done as u8);
+    for key in ['R', 'W'] {
+        let mut busy = bench.emulator.clone();
+        busy.type_character(key).unwrap();
+        while !busy.is_waiting_for_key() {
+            let mut pulled = busy.clone();
+            pulled.change_disk(None);
+            pulled.run_until_waiting().unwrap();
+            busy.run(if busy.is_writing_disk() { 5_003 } else { 100_003 }).unwrap();
+        }
+    }
 }
 
 #[test]
