@@ -13,6 +13,34 @@ pub struct Program {
     pub entry: FunctionId,
     /// No function's code may become part of another's, so that a profile can tell them apart.
     pub keeps_apart: bool,
+    /// What the back ends are to skip, so that tests can show each stage sound without the others.
+    pub left_out: Vec<Stage>,
+}
+
+/// The work of a back end that only makes code smaller or faster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Without it, every local lives in memory.
+    Allocation,
+    Calls,
+    Tidying,
+    Sharing,
+    ShortJumps,
+    PcodeFlow,
+    PcodePhrases,
+}
+
+impl Stage {
+    pub const ALL: [Stage; 7] = {
+        use Stage::*;
+        [Allocation, Calls, Tidying, Sharing, ShortJumps, PcodeFlow, PcodePhrases]
+    };
+}
+
+impl Program {
+    pub fn wants(&self, stage: Stage) -> bool {
+        !self.left_out.contains(&stage)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

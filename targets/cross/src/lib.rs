@@ -9,6 +9,7 @@ pub mod object;
 pub mod optimise;
 pub mod pcode;
 pub mod request;
+pub mod restarts;
 
 /// A processor that we compile and assemble for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,16 +11,24 @@ use std::collections::BTreeSet;
 const MOST_ROUNDS: usize = 4;
 
 /// The function's code and how to call it.
-pub fn compile(context: &Context, call_sites: u32) -> Option<(Vec<Line>, Convention)> {
+pub fn compile(
+    context: &Context,
+    call_sites: u32,
+    searches: bool,
+) -> Option<(Vec<Line>, Convention)> {
     // The search is greedy, so where it ends depends on which locals choose first.
     let orders: [fn(usize, usize) -> isize; 3] = [
         |span, _| span as isize,
         |span, uses| if span <= 1 { isize::MIN } else { -(uses as isize) },
         |span, uses| (16 * span / uses.max(1)) as isize,
     ];
-    let searches =
+    let results =
         orders.into_iter().filter_map(|order| Search::new(context, call_sites)?.run(order));
-    let mut search = searches.min_by_key(Search::total_cost)?;
+    let mut search = if searches {
+        results.min_by_key(Search::total_cost)
+    } else {
+        Search::new(context, call_sites)
+    }?;
     let frame_end = search.pack_frame();
     search.emit_all()?;
     Some(search.finish(frame_end))

@@ -10,10 +10,12 @@ use std::collections::BTreeMap;
 /// How far a short jump certainly reaches, from its start, either way.
 const SHORT_REACH: usize = 125;
 
-pub fn arrange(routines: &mut Vec<Routine>, target: &Target, labels: &mut Labels) {
+pub fn arrange(routines: &mut Vec<Routine>, target: &Target, labels: &mut Labels, shortens: bool) {
     routines.iter_mut().for_each(|routine| gather_arms(&mut routine.lines, target));
     let mut chains = chain(std::mem::take(routines));
-    shorten_jumps(&mut chains, target);
+    if shortens {
+        shorten_jumps(&mut chains, target);
+    }
     *routines = chains.concat();
     for Routine { lines, .. } in routines.iter_mut() {
         while let Some((at, far)) =
@@ -22,7 +24,7 @@ pub fn arrange(routines: &mut Vec<Routine>, target: &Target, labels: &mut Labels
             add_long_jump(lines, at, far, labels.fresh());
         }
     }
-    if target.cpu == Cpu::Mos6502 {
+    if shortens && target.cpu == Cpu::Mos6502 {
         borrow_returns(routines, target, labels);
         branch_always(routines, target);
     }

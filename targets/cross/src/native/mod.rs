@@ -22,7 +22,7 @@ mod tidy;
 mod z80;
 
 use crate::Cpu;
-use crate::ir::{FunctionId, Program};
+use crate::ir::{FunctionId, Program, Stage};
 use crate::object::{Environment, Object};
 use anyhow::{Context as _, Result, ensure};
 use code::*;
@@ -96,11 +96,11 @@ pub(crate) fn generate_beside(
             continue;
         }
         let labels = &mut compiler.labels;
-        if !program.keeps_apart {
+        if !program.keeps_apart && program.wants(Stage::Sharing) {
             share::share(&mut routines, &target, labels);
         }
         let stack = stack::deepest(&routines, &target, environment.driver_stack);
-        arrange::arrange(&mut routines, &target, labels);
+        arrange::arrange(&mut routines, &target, labels, program.wants(Stage::ShortJumps));
         return Ok(render::object(&program, &target, &routines, needed, stack));
     }
 }
@@ -130,17 +130,25 @@ impl Compiler<'_> {
                 conventions: &self.conventions,
                 first_label: self.labels.reserve(graph.blocks.len() + 1),
             };
-            let (mut lines, convention) = allocate::compile(&context, call_sites[id.0])
-                .with_context(|| format!("found no registers for `{name}`"))?;
+            let searches = self.program.wants(Stage::Allocation);
+            let (mut lines, convention) =
+                allocate::compile(&context, call_sites[id.0], searches)
+                    .with_context(|| format!("found no registers for `{name}`"))?;
             self.conventions[id.0] = convention;
             lines.insert(0, Line::Label(Label::Function(*id)));
-            calls::inline_tiny(&mut lines, &routines, self.target);
-            tidy::tidy(&mut lines, self.target, &self.conventions, *id);
+            if self.program.wants(Stage::Calls) {
+                calls::inline_tiny(&mut lines, &routines, self.target);
+            }
+            if self.program.wants(Stage::Tidying) {
+                tidy::tidy(&mut lines, self.target, &self.conventions, *id);
+            }
             routines.push(Routine { name, lines });
         }
         for (routine, (id, ..)) in routines.iter_mut().zip(&graphs) {
             let (own, cpu) = (&self.conventions[id.0], self.target.cpu);
-            calls::call_loop_body(&mut routine.lines, own, cpu, &mut self.labels);
+            if self.program.wants(Stage::Calls) {
+                calls::call_loop_body(&mut routine.lines, own, cpu, &mut self.labels);
+            }
         }
         routines.reverse();
         let called = jumps::targets(routines.iter().flat_map(|routine| &routine.lines));

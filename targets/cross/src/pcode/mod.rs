@@ -12,7 +12,7 @@ mod slots;
 
 use crate::Cpu;
 use crate::ir::{Address, Expression, Function, FunctionId, Program, Statement};
-use crate::ir::{StaticId, Storage, Width};
+use crate::ir::{Stage, StaticId, Storage, Width};
 use crate::native::{self, Outside, Survey};
 use crate::object::{self, Environment, Object};
 use crate::optimise::walk;
@@ -81,7 +81,9 @@ pub fn generate(
     let flatten = |routines: &[Routine]| routines.iter().flat_map(|it| it.ops.clone()).collect();
     let mut ops: Vec<Op> = flatten(&routines);
     let first_try = layout::Layout::of(&program, &ops, &doors)?;
-    phrases::share(&mut routines, &first_try.opcodes, &mut labels);
+    if program.wants(Stage::PcodePhrases) {
+        phrases::share(&mut routines, &first_try.opcodes, &mut labels);
+    }
     ops = flatten(&routines);
     let layout = layout::settle(&program, &mut ops, &doors, &mut labels)?;
 
@@ -185,7 +187,9 @@ impl<'a> Unit<'a> {
         let chosen = self.chosen.clone();
         let lower = |id| {
             let mut function = lower::lower(self, id);
-            flow::simplify(&mut function, &mut self.labels);
+            if self.source.wants(Stage::PcodeFlow) {
+                flow::simplify(&mut function, &mut self.labels);
+            }
             (id, function)
         };
         chosen.into_iter().map(lower).collect()
