@@ -7,7 +7,7 @@ use mos6502::memory::Bus;
 use rushlight_cross::ir::Program;
 use rushlight_cross::object::{ENTRY, Environment, FRAMES, Object, PieceKind};
 use rushlight_cross::pcode::{self, Choice};
-use rushlight_cross::{Cpu, asm};
+use rushlight_cross::{Cpu, asm, restarts};
 
 pub const CPUS: [Cpu; 2] = [Cpu::Z80, Cpu::Mos6502];
 
@@ -16,6 +16,11 @@ const ORIGIN: u16 = 0x4000;
 const VARIABLES: u16 = 0x2000;
 pub const PORT: u16 = 0x3000;
 const STACK_TOP: u16 = 0x01ff;
+/// How many `rst` instructions the Z80 has, apart from its reset.
+pub const RESTARTS: usize = 7;
+const Z80_JUMP: u8 = 0xc3;
+/// Clear of the Z80's `rst` vectors.
+const Z80_NEAR: u16 = 0x1010;
 const NOISE: u8 = 0xa5;
 const MOST_INSTRUCTIONS: usize = 20_000_000;
 
@@ -91,12 +96,28 @@ impl Bus for Memory<'_> {
 /// What the program outputs before it returns or runs out of input. Panics if it takes more stack
 /// than the back end said it would.
 pub fn run(program: &Program, as_pcode: &Choice, cpu: Cpu, inputs: &[u8]) -> Vec<u8> {
+    run_with(program, as_pcode, cpu, 0, inputs)
+}
+
+/// Calls as many as `restarts` routines by `rst`.
+pub fn run_with(
+    program: &Program,
+    as_pcode: &Choice,
+    cpu: Cpu,
+    restarts: usize,
+    inputs: &[u8],
+) -> Vec<u8> {
     let object = pcode::generate(program, as_pcode, cpu, ENVIRONMENT)
         .unwrap_or_else(|error| panic!("{cpu:?}: {error}\n{program}"));
+    let (object, vectors) = restarts::shorten_calls(&object, restarts);
     let mut bytes = vec![NOISE; 0x10000];
     let source = link(&object, cpu, &mut bytes);
     let image = asm::assemble(cpu, &source).unwrap_or_else(|error| panic!("{error}\n{source}"));
     bytes[ORIGIN.into()..][..image.bytes.len()].copy_from_slice(&image.bytes);
+    for (vector, label) in bytes.chunks_mut(8).skip(1).zip(vectors) {
+        let [low, high] = image.symbols[&label].to_le_bytes();
+        vector[..3].copy_from_slice(&[Z80_JUMP, low, high]);
+    }
     let memory = Memory { bytes, inputs: inputs.iter(), outputs: Vec::new(), is_starved: false };
     let (mut lowest, mut instructions) = (STACK_TOP, 0);
     let mut goes_on = |at: u16, stack: u16, memory: &Memory| {
@@ -121,7 +142,7 @@ pub fn listing(program: &Program, as_pcode: &Choice, cpu: Cpu) -> String {
 /// Places and zeroes the variables, and gives the source of the whole program.
 fn link(object: &Object, cpu: Cpu, memory: &mut [u8]) -> String {
     let mut source = format!("port = {PORT}\nstack_top = {STACK_TOP}\n");
-    let (mut near, mut far) = (0x10, VARIABLES);
+    let (mut near, mut far) = (if cpu == Cpu::Z80 { Z80_NEAR } else { 0x10 }, VARIABLES);
     for variable in &object.variables {
         let next = if variable.zero_page { &mut near } else { &mut far };
         source += &format!("{} = {next}\n", variable.label);

@@ -7,6 +7,7 @@ mod interpreter;
 mod native;
 mod random;
 mod shrinking;
+mod writer;
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -1,186 +1,159 @@
-//! Random programs must do the same after the optimiser as before it.
+//! Random programs give rustc's result on every back end, with and without each optimisation.
 
-use crate::{assert_compiled, compile, interpret, optimised};
+use crate::{common, compile, interpret, optimised, writer};
 use fastrand::Rng;
+use rushlight_cross::Cpu;
+use rushlight_cross::ir::{Program, Stage};
 use rushlight_cross::optimise::Pass;
+use rushlight_cross::pcode::{self, Choice};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs, thread};
 
-const FUNCTIONS: usize = 5;
+/// How many programs one run of rustc builds.
+const BATCH: usize = 100;
 
-struct Writer {
-    random: Rng,
-    /// A function calls only those with lower numbers.
-    function: usize,
-    loops: usize,
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Switch {
+    Pass(Pass),
+    Stage(Stage),
+    /// Some functions are compiled for speed.
+    Heat,
+    Restarts,
 }
 
-impl Writer {
-    fn pick(&mut self, choices: &[&'static str]) -> &'static str {
-        choices[self.random.usize(..choices.len())]
-    }
-
-    /// Expands a template, in which a capital after `$` stands for a random part.
-    fn fill(&mut self, choices: &[&'static str], depth: u8) -> String {
-        let mut pieces = self.pick(choices).split('$');
-        let mut text = pieces.next().unwrap().to_string();
-        for piece in pieces {
-            let (kind, rest) = piece.split_at(1);
-            text += &self.part(kind, depth.saturating_sub(1));
-            text += rest;
-        }
-        text
-    }
-
-    fn part(&mut self, kind: &str, depth: u8) -> String {
-        let is_leaf = depth == 0 || self.random.u8(..5) == 0;
-        match kind {
-            "K" => {
-                self.pick(&["0u8", "1u8", "2u8", "3u8", "8u8", "127u8", "200u8", "255u8"]).into()
-            }
-            "P" => self.fill(
-                &["a", "b", "c", "self.x", "self.y", "self.cells[usize::from($B % 4) + 2]"],
-                depth,
-            ),
-            "B" if is_leaf => self.fill(&["$K", "$P", "a", "b", "self.port.input()"], 0),
-            "B" => self.fill(BYTES, depth),
-            "W" if is_leaf => self.fill(&["w", "self.z", "256u16", "65535u16", "u16::from($B)"], 0),
-            "W" => self.fill(WORDS, depth),
-            "C" if is_leaf => {
-                self.fill(&["f", "true", "false", "($B < $B)", "(a == $K)", "(b > $K)"], 0)
-            }
-            "C" => self.fill(CONDITIONS, depth),
-            "O" if self.function == 0 => self.fill(&["$C.then_some($B)"], depth),
-            "O" => {
-                let callee = self.random.usize(..self.function);
-                format!("self.f{callee}{}", self.fill(&["($B, $W)", "($K, w)"], depth))
-            }
-            "S" if is_leaf => self.fill(SIMPLE, 3),
-            "S" => (0..self.random.u8(1..4)).map(|_| self.fill(COMPOUND, depth)).collect(),
-            "L" => {
-                self.loops += 1;
-                let body = self.part("S", depth);
-                self.loops -= 1;
-                body
-            }
-            _ if self.loops > 0 => self.pick(&["break;", "continue;"]).into(),
-            _ => self.fill(&["return None;", "return Some($B);"], 1),
-        }
-    }
+fn switches() -> Vec<Switch> {
+    let (passes, stages) = (Pass::ALL.map(Switch::Pass), Stage::ALL.map(Switch::Stage));
+    [&passes[..], &stages, &[Switch::Heat, Switch::Restarts]].concat()
 }
 
-const BYTES: &[&str] = &[
-    "$B.wrapping_add($B)",
-    "$B.wrapping_sub($K)",
-    "$B.wrapping_mul($K)",
-    "($B & $B)",
-    "($B | $K)",
-    "($B ^ $B)",
-    "($B >> 2)",
-    "($B / 3)",
-    "($W as u8)",
-    "$B.min($B)",
-    "u8::from($C)",
-    "(if $C { $B } else { $K })",
-    "$O.unwrap_or($B)",
-    "$O?",
-    "TABLE[usize::from($B % 4)]",
-];
+/// A program, and what it did when rustc built it.
+struct Case {
+    seed: u64,
+    text: String,
+    inputs: Vec<u8>,
+    outputs: Vec<u8>,
+}
 
-const WORDS: &[&str] = &[
-    "$W.wrapping_add($W)",
-    "$W.wrapping_sub(3)",
-    "(u16::from($B) + 200)",
-    "($W & $W)",
-    "($W << 1)",
-    "($W >> 8)",
-    "($W % 5)",
-    "u16::from_le_bytes([$B, $B])",
-    "(if $C { $W } else { 7 })",
-];
+fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
 
-const CONDITIONS: &[&str] = &[
-    "($C && $C)",
-    "($C || $C)",
-    "(!$C)",
-    "($B != $K)",
-    "($B <= $B)",
-    "($W >= $W)",
-    "$O.is_some()",
-    "(if $C { $C } else { false })",
-];
-
-const SIMPLE: &[&str] = &[
-    "$P = $B;",
-    "$P = $P;",
-    "$P ^= $B;",
-    "a = a.wrapping_add(1);",
-    "w = $W;",
-    "self.z = $W;",
-    "f = $C;",
-    "self.port.output($B);",
-    "self.port.output(c);",
-    "self.port.word($W);",
-    "$O;",
-];
-
-const COMPOUND: &[&str] = &[
-    "$S",
-    "$S $S",
-    "if $C { $S }",
-    "if $C { $S } else { $S }",
-    "if $C { $S $J }",
-    "if $C { $J }",
-    "if let Some(mut b) = $O && $C { $S }",
-    "{ let mut c = $B; $S }",
-    "for mut a in 0..$B % 4 { $L }",
-    "for n in 1..3u16 { w ^= n; $L }",
-    "for mut b in (1..=$B % 3).rev() { $L }",
-    "match $B % 4 { 0 => { $S } 1 | 2 if $C => { $S } 2 => { $J } _ => { $S } }",
-    "match TABLE[usize::from($B & 3)] { 1 => { $S } 4 => { $S } 5 => { $S } _ => {} }",
-];
-
-fn program(seed: u64) -> String {
-    let mut writer = Writer { random: Rng::with_seed(seed), function: 0, loops: 0 };
-    let mut text = String::from(
-        "const TABLE: [u8; 4] = [5, 1, 5, 9];
-         struct Program<P> { port: P, x: u8, y: u8, z: u16, cells: [u8; 6] }
-         impl<P: Port> Program<P> {\n",
+/// Overflow and index checks are on, so a program that has no defined result fails here.
+fn run_with_rustc(seeds: &[u64]) -> Vec<Case> {
+    let texts: Vec<String> = seeds.iter().copied().map(writer::program).collect();
+    let mut source = format!(
+        "mod port {{ {} }} mod recorder {{ {} }}\n",
+        include_str!("../programs/port.rs"),
+        include_str!("../programs/recorder.rs")
     );
-    for function in 0..FUNCTIONS {
-        writer.function = function;
-        let depth = writer.random.u8(1..5);
-        text += &format!(
-            "fn f{function}(&mut self, mut a: u8, mut w: u16) -> Option<u8> {{
-                let (mut b, mut c, mut f) = (1u8, a, false); {} }}\n",
-            writer.fill(&["$S Some($B)", "$S $O", "$S $S Some(b ^ c)"], depth)
+    let mut main = String::new();
+    for (seed, text) in seeds.iter().zip(&texts) {
+        source += &format!("mod seed{seed} {{ {text} }}\n");
+        main += &format!(
+            "let mut it = seed{seed}::Program::<recorder::Recorder>::default();
+             it.port.state = {seed}; it.run(); it.port.print();\n"
         );
     }
-    text + "fn run(&mut self) { for n in 0..6u8 {
-        let result = self.f4(self.port.input(), 300).or(self.f3(n, self.z));
-        self.port.output(result.unwrap_or(self.x));
-    } } }"
+    let folder = tempfile::tempdir().unwrap();
+    let (file, batch) = (folder.path().join("batch.rs"), folder.path().join("batch.exe"));
+    fs::write(&file, format!("{source}fn main() {{ {main} }}")).unwrap();
+    let rustc = env::var_os("RUSTC").unwrap_or("rustc".into());
+    let options = ["--edition=2024", "--cap-lints=allow", "-Coverflow-checks=on", "-o"];
+    output_of(Command::new(rustc).args(options).args([&batch, &file]));
+
+    let printed = output_of(&mut Command::new(batch));
+    let mut lines = printed.lines();
+    let mut bytes =
+        || lines.next().unwrap().split_whitespace().map(|it| it.parse().unwrap()).collect();
+    let case = |(&seed, text)| Case { seed, text, inputs: bytes(), outputs: bytes() };
+    seeds.iter().zip(texts).map(case).collect()
 }
 
-#[test]
-fn the_optimiser_changes_no_output() {
-    let programs = std::env::var("RANDOM_PROGRAMS").map_or(150, |count| count.parse().unwrap());
-    for seed in 0..programs {
-        let text = program(seed);
-        let plain = compile(&text, &[]).unwrap_or_else(|error| panic!("{error}\n{text}"));
-        let small = optimised(&plain, &Pass::ALL);
-        let mut random = Rng::with_seed(seed);
-        let inputs: Vec<_> = (0..2000).map(|_| random.u8(..) >> (random.u8(..2) * 6)).collect();
-        let [before, after] = [&plain, &small].map(|program| interpret(program, &[], &inputs));
-        assert!(before == after, "seed {seed}\n{text}\n{small}");
+impl Case {
+    /// Runs the IR; then machine code, p-code and a mixture on each processor.
+    fn check(&self, plain: &Program, off: &[Switch]) {
+        let mut random = Rng::with_seed(self.seed);
+        let is_on = |switch| !off.contains(&switch);
+        let mut program = plain.clone();
+        program.left_out = Stage::ALL.into_iter().filter(|&it| !is_on(Switch::Stage(it))).collect();
+        for function in program.functions.iter_mut().filter(|it| it.body.is_some()) {
+            let heat = if is_on(Switch::Heat) { random.u8(..3) } else { 0 };
+            (function.is_hot, function.is_hottest) = (heat > 0, heat > 1);
+        }
+        let passes: Vec<_> = Pass::ALL.into_iter().filter(|&it| is_on(Switch::Pass(it))).collect();
+        let program = optimised(&program, &passes);
+        let found = interpret(&program, &[], &self.inputs);
+        self.compare(&found, &format!("IR without {off:?}"), || program.to_string());
+
+        let all = pcode::possible(&program);
+        let some = all.iter().copied().filter(|_| random.bool()).collect();
+        for as_pcode in BTreeSet::from([Choice::new(), some, all]) {
+            for cpu in common::CPUS {
+                let uses_rst = cpu == Cpu::Z80 && is_on(Switch::Restarts);
+                let restarts = if uses_rst { common::RESTARTS } else { 0 };
+                let found = common::run_with(&program, &as_pcode, cpu, restarts, &self.inputs);
+                let how = format!("{cpu:?} without {off:?}, p-code for {as_pcode:?}");
+                let listing = || format!("{program}{}", common::listing(&program, &as_pcode, cpu));
+                self.compare(&found, &how, listing);
+            }
+        }
+    }
+
+    fn compare(&self, found: &[u8], how: &str, listing: impl Fn() -> String) {
+        if found != self.outputs {
+            let first = found.iter().zip(&self.outputs).take_while(|(a, b)| a == b).count();
+            let path =
+                Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("seed{}.txt", self.seed));
+            fs::write(&path, format!("{}\n{}", self.text, listing())).unwrap();
+            panic!("{how}: output {first} differs. The program is in {}", path.display());
+        }
+    }
+
+    /// With every switch on, with every one off, and then with `singles` of them off in turn.
+    fn check_builds(&self, singles: usize) {
+        let plain = compile(&self.text, &[]).unwrap_or_else(|it| panic!("{it}\n{}", self.text));
+        let all = switches();
+        self.check(&plain, &[]);
+        self.check(&plain, &all);
+        for &switch in
+            all.iter().cycle().skip(self.seed as usize * singles % all.len()).take(singles)
+        {
+            self.check(&plain, &[switch]);
+        }
     }
 }
 
+fn setting(name: &str, usual: usize) -> usize {
+    env::var(name).map_or(usual, |value| value.parse().expect(name))
+}
+
 #[test]
-fn both_processors_give_the_interpreter_s_output() {
-    let programs = std::env::var("RANDOM_PROGRAMS").map_or(40, |count| count.parse().unwrap());
-    for seed in 0..programs {
-        let small = optimised(&compile(&program(seed), &[]).unwrap(), &Pass::ALL);
-        let mut random = Rng::with_seed(seed);
-        let inputs: Vec<_> = (0..2000).map(|_| random.u8(..) >> (random.u8(..2) * 6)).collect();
-        assert_compiled(&small, &inputs, &interpret(&small, &[], &inputs), &format!("seed {seed}"));
+fn random_programs_give_rustc_s_result() {
+    let singles = setting("RANDOM_SWITCHES", 3).min(switches().len());
+    // The usual run leaves each switch off once.
+    let count = setting("RANDOM_PROGRAMS", switches().len().div_ceil(singles.max(1)));
+    let seeds: Vec<u64> = (setting("RANDOM_FIRST", 0) as u64..).take(count).collect();
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let mut failed = Vec::new();
+    for batch in seeds.chunks(BATCH) {
+        for cases in run_with_rustc(batch).chunks(cores) {
+            thread::scope(|scope| {
+                // A thread's name heads the message of any panic in it.
+                let named = |seed| thread::Builder::new().name(format!("seed {seed}"));
+                let mut threads = Vec::new();
+                for case in cases {
+                    let check = move || case.check_builds(singles);
+                    threads.push((case.seed, named(case.seed).spawn_scoped(scope, check).unwrap()));
+                }
+                failed.extend(
+                    threads.into_iter().filter_map(|(seed, it)| it.join().err().map(|_| seed)),
+                );
+            });
+        }
     }
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
