@@ -41,7 +41,7 @@ pub enum Hook {
 impl<C: Console> Game<'_, C> {
     /// Runs a routine that the host has added to the hooks, and tells whether it stopped.
     pub fn run_routine(&mut self, routine: u8, given: Thing) -> bool {
-        self.rules.subject = given;
+        self.set_subject(given);
         self.run_rules(routine)
     }
 
@@ -50,7 +50,7 @@ impl<C: Console> Game<'_, C> {
     }
 
     pub(crate) fn hook_on(&mut self, hook: Hook, thing: Thing) {
-        self.rules.subject = thing;
+        self.set_subject(thing);
         self.hook(hook);
     }
 

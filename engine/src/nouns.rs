@@ -316,7 +316,7 @@ impl<C: Console> Game<'_, C> {
             return fit;
         }
         let slot = usize::from(self.nouns.phrase.slot) - usize::from(FIRST_THING_SLOT);
-        self.rules.subject = thing;
+        self.set_subject(thing);
         if self.run_rules(self.story.grammar.slot_filters[slot]) {
             self.nouns.any_suits = true;
             return fit + SUITS_SLOT;

@@ -100,6 +100,8 @@ pub enum Op {
     Set,
     Add,
     Subtract,
+    /// Sets the chosen number by chance, from 0 to 99.
+    Roll,
     /// Exchanges the chosen number with the number `x`.
     Exchange,
     /// Test.

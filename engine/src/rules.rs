@@ -25,7 +25,6 @@ pub(crate) struct Interpreter {
     value: u8,
     /// What `High` and `Amount` have put by for the next long operand.
     extra: u16,
-    pub(crate) subject: Thing,
     number: u8,
     /// A test has failed since the last `If` or the end of a routine.
     failed: bool,
@@ -69,15 +68,15 @@ impl<C: Console> Game<'_, C> {
                 Op::High => self.rules.extra = u16::from_le_bytes([0, self.rules.value]),
                 Op::Amount => self.rules.extra = self.number(self.rules.value),
 
-                Op::With => self.rules.subject = self.thing(),
-                Op::WithParent => self.rules.subject = self.place(),
+                Op::With => self.set_subject(self.thing()),
+                Op::WithParent => self.set_subject(self.place()),
                 Op::Property => {
-                    self.rules.subject = self.property(self.rules.subject, self.rules.value);
+                    self.set_subject(self.property(self.subject(), self.rules.value));
                 }
-                Op::Assign => self.assign_operand(self.rules.subject),
+                Op::Assign => self.assign_operand(self.subject()),
                 Op::Forget => self.assign_operand(Thing::NOTHING),
-                Op::Same => self.require(self.thing() == self.rules.subject),
-                Op::Below => self.require(self.rules.subject < self.thing()),
+                Op::Same => self.require(self.thing() == self.subject()),
+                Op::Below => self.require(self.subject() < self.thing()),
                 Op::Word if self.thing() == self.variable(Variable::WORD) => {
                     self.rules.word_matched = true;
                     self.require(true);
@@ -85,7 +84,7 @@ impl<C: Console> Game<'_, C> {
                 Op::Word => self.require(false),
                 Op::WordMatched => self.require(self.rules.word_matched),
 
-                Op::In => self.require(self.place() == self.rules.subject),
+                Op::In => self.require(self.place() == self.subject()),
                 Op::Carried => self.require(self.place() == self.story.player),
                 Op::Here => self.require(self.place() == self.here()),
                 Op::CarriedOrHere => {
@@ -93,40 +92,38 @@ impl<C: Console> Game<'_, C> {
                     self.require(place == self.story.player || place == self.here());
                 }
                 Op::Gone => self.require(self.place() == Thing::NOTHING),
-                Op::Within => self.require(self.is_within(self.thing(), self.rules.subject)),
+                Op::Within => self.require(self.is_within(self.thing(), self.subject())),
                 Op::InSight => self.require(self.is_in_sight(self.thing())),
                 Op::Visible => self.require(self.is_visible(self.thing())),
                 Op::Reachable => self.require(self.is_reachable(self.thing())),
                 Op::At => self.require(self.thing() == self.here()),
                 Op::Holds => {
-                    self.require(self.holds_at_least(self.rules.subject, self.rules.value));
+                    self.require(self.holds_at_least(self.subject(), self.rules.value));
                 }
-                Op::Move => self.move_operand(self.rules.subject),
+                Op::Move => self.move_operand(self.subject()),
                 Op::Take => self.move_operand(self.story.player),
                 Op::Drop => self.move_operand(self.here()),
                 Op::Remove => self.move_operand(Thing::NOTHING),
                 Op::Swap => {
                     let former = self.place();
-                    self.move_operand(self.parent(self.rules.subject));
-                    self.move_to(self.rules.subject, former);
+                    self.move_operand(self.parent(self.subject()));
+                    self.move_to(self.subject(), former);
                 }
                 Op::Go => {
                     self.assign(self.story.here, self.thing());
                     self.set_flag(Flag::ROOM_CHANGED, true);
                 }
-                Op::NextThing => self.step_to(self.next_in(self.rules.subject, self.thing())),
-                Op::NextWithin => self.step_to(self.next_within(self.rules.subject, self.thing())),
+                Op::NextThing => self.step_to(self.next_in(self.subject(), self.thing())),
+                Op::NextWithin => self.step_to(self.next_within(self.subject(), self.thing())),
                 Op::NextOfAll => self.step_to(self.next_of_all(self.thing())),
-                Op::NextExit => self.step_to(self.next_exit(self.rules.subject, self.thing())),
+                Op::NextExit => self.step_to(self.next_exit(self.subject(), self.thing())),
 
                 Op::HasTrait => {
-                    self.require(self.has_trait(self.rules.subject, Trait(self.rules.value)))
+                    self.require(self.has_trait(self.subject(), Trait(self.rules.value)))
                 }
-                Op::HasState => {
-                    self.require(self.has_state(self.rules.subject, self.state_operand()))
-                }
-                Op::SetState => self.set_state(self.rules.subject, self.state_operand(), true),
-                Op::ClearState => self.set_state(self.rules.subject, self.state_operand(), false),
+                Op::HasState => self.require(self.has_state(self.subject(), self.state_operand())),
+                Op::SetState => self.set_state(self.subject(), self.state_operand(), true),
+                Op::ClearState => self.set_state(self.subject(), self.state_operand(), false),
                 Op::Flag => self.require(self.flag(Flag(self.rules.value))),
                 Op::SetFlag => self.set_flag(Flag(self.rules.value), true),
                 Op::ClearFlag => self.set_flag(Flag(self.rules.value), false),
@@ -147,6 +144,10 @@ impl<C: Console> Game<'_, C> {
                 Op::Subtract => {
                     let amount = self.long_operand();
                     self.set_chosen(self.chosen().wrapping_sub(amount));
+                }
+                Op::Roll => {
+                    let roll = self.roll();
+                    self.set_chosen(u16::from(roll));
                 }
                 Op::Exchange => {
                     let other = self.number(self.rules.value);
@@ -260,6 +261,14 @@ impl<C: Console> Game<'_, C> {
     fn say_message(&mut self) {
         let message = self.long_operand();
         self.say(self.story.first_message + message);
+    }
+
+    fn subject(&self) -> Thing {
+        self.variable(Variable::SUBJECT)
+    }
+
+    pub(crate) fn set_subject(&mut self, subject: Thing) {
+        self.assign(Variable::SUBJECT, subject);
     }
 
     fn thing(&self) -> Thing {

@@ -8,17 +8,19 @@ use crate::world::Thing;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Variable(pub u8);
 
-/// What the fronts tell the rules.
+/// What the engine tells the rules.
 impl Variable {
+    /// The interpreter's own. An instruction that names it works on what others have worked out.
+    pub const SUBJECT: Variable = Variable(0);
     /// The verb from the two-word front, or the action from the sentence parser.
-    pub const VERB: Variable = Variable(0);
+    pub const VERB: Variable = Variable(1);
     /// The noun's meaning, or else the topic's, or the preposition's in a question.
-    pub const WORD: Variable = Variable(1);
-    pub const NOUN: Variable = Variable(2);
-    pub const SECOND: Variable = Variable(3);
-    pub const ACTOR: Variable = Variable(4);
-    pub const DIRECTION: Variable = Variable(5);
-    pub const ADVERB: Variable = Variable(6);
+    pub const WORD: Variable = Variable(2);
+    pub const NOUN: Variable = Variable(3);
+    pub const SECOND: Variable = Variable(4);
+    pub const ACTOR: Variable = Variable(5);
+    pub const DIRECTION: Variable = Variable(6);
+    pub const ADVERB: Variable = Variable(7);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

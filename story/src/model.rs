@@ -120,10 +120,14 @@ impl Variable {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BlockId(pub usize);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Number(pub usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Number {
+    Fixed(usize),
+    /// The one whose place is this property of the thing.
+    Of(Operand, Thing),
+}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Operand {
     Thing(Thing),
     Variable(Variable),
@@ -141,6 +145,8 @@ pub enum Value {
 pub enum Amount {
     Constant(i16),
     Number(Number),
+    /// This property of the thing, taken as a number.
+    Measure(Operand, Thing),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -176,6 +182,8 @@ pub enum Test {
     PerformStops(Variable),
     /// Names the ways out, and is true if there were any.
     SaysExits(Operand),
+    /// Prints the text for the thing, and is true if it has one.
+    SaysFor(Operand, Vec<(Thing, String)>),
     Saves,
     Restores,
     Undoes,
@@ -215,6 +223,7 @@ pub enum Step {
     SetState(Value, State, bool),
     Calculate(Number, Arithmetic, Amount),
     Exchange(Number, Number),
+    Roll(Number),
     Say(String),
     SayName(Operand),
     SayContents(Operand),
@@ -250,7 +259,20 @@ impl Model {
 
     pub fn add_number(&mut self, initial: i16) -> Number {
         self.numbers.push(initial);
-        Number(self.numbers.len() - 1)
+        Number::Fixed(self.numbers.len() - 1)
+    }
+}
+
+impl Number {
+    /// How an instruction names a fixed number: by the offset of its two bytes.
+    pub fn place(self) -> u8 {
+        if let Number::Fixed(index) = self { index as u8 * 2 } else { 0 }
+    }
+}
+
+impl Value {
+    pub fn of(owner: Operand, property: Thing) -> Value {
+        Value::Property(Box::new(owner.into()), property.into())
     }
 }
 

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use crate::model::{
-    Among, BlockId, Call, Flag, Model, Operand, Routine, RoutineId, State, Step, Test, Thing,
-    Trait, Value, Variable,
+    Among, Amount, BlockId, Call, Flag, Model, Number, Operand, Routine, RoutineId, State, Step,
+    Test, Thing, Trait, Value, Variable,
 };
 use crate::usage::Usage;
 
@@ -120,6 +120,11 @@ impl Simplifier<'_> {
                 Step::SetState(self.value(thing), *state, *value)
             }
             Step::Say(text) if text.is_empty() => return Vec::new(),
+            Step::Calculate(number, how, amount) => {
+                Step::Calculate(self.number(*number), *how, self.amount(*amount))
+            }
+            Step::Roll(number) => Step::Roll(self.number(*number)),
+            Step::SayNumber(number) => Step::SayNumber(self.number(*number)),
             Step::SayName(thing) => Step::SayName(self.operand(*thing)),
             Step::SayContents(place) => Step::SayContents(self.operand(*place)),
             step => step.clone(),
@@ -186,6 +191,9 @@ impl Simplifier<'_> {
             Test::InSight(thing) => Test::InSight(self.operand(*thing)),
             Test::Visible(thing) => Test::Visible(self.operand(*thing)),
             Test::Reachable(thing) => Test::Reachable(self.operand(*thing)),
+            Test::Equals(number, to) => Test::Equals(self.number(*number), self.amount(*to)),
+            Test::AtMost(number, to) => Test::AtMost(self.number(*number), self.amount(*to)),
+            Test::SaysFor(owner, texts) => Test::SaysFor(self.operand(*owner), texts.clone()),
             Test::Word(word) => Test::Word(self.operand(*word)),
             Test::Holds(place, count) => Test::Holds(self.value(place), *count),
             Test::HasTrait(thing, which) => {
@@ -247,6 +255,37 @@ impl Simplifier<'_> {
                     (owner, property) => Value::Property(Box::new(owner), property),
                 }
             }
+        }
+    }
+
+    fn number(&self, number: Number) -> Number {
+        let Number::Of(owner, property) = number else { return number };
+        let owner = self.operand(owner);
+        match self.stated(owner, property) {
+            Some(place) => Number::Fixed(usize::from(place / 2)),
+            None => Number::Of(owner, property),
+        }
+    }
+
+    fn amount(&self, amount: Amount) -> Amount {
+        match amount {
+            Amount::Constant(_) => amount,
+            Amount::Number(number) => Amount::Number(self.number(number)),
+            Amount::Measure(owner, property) => match self.stated(self.operand(owner), property) {
+                Some(measure) => Amount::Constant(measure.into()),
+                None => Amount::Measure(self.operand(owner), property),
+            },
+        }
+    }
+
+    /// The property's value, if it is known before play.
+    fn stated(&self, owner: Operand, property: Thing) -> Option<u8> {
+        let values = &self.model.properties[usize::from(property.0)];
+        match owner {
+            Operand::Thing(thing) => {
+                Some(values.iter().find(|it| it.0 == thing).map_or(0, |it| it.1))
+            }
+            Operand::Variable(_) => values.is_empty().then_some(0),
         }
     }
 
@@ -397,7 +436,7 @@ fn is_pure(test: &Test, questions: &BTreeSet<RoutineId>) -> bool {
         Test::All(tests) | Test::Any(tests) => tests.iter().all(|it| is_pure(it, questions)),
         Test::Stops(call) => questions.contains(&call.routine),
         Test::Chance(_) | Test::PerformStops(_) | Test::Word(_) => false,
-        Test::SaysExits(_) => false,
+        Test::SaysExits(_) | Test::SaysFor(..) => false,
         Test::Saves | Test::Restores | Test::Undoes => false,
         _ => true,
     }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{
-    Among, Call, Flag, Model, Operand, RoutineId, State, Step, Test, Trait, Value, Variable,
+    Among, Amount, Call, Flag, Model, Number, Operand, RoutineId, State, Step, Test, Trait, Value,
+    Variable,
 };
 
 #[derive(Default)]
@@ -72,7 +73,7 @@ impl Usage {
                 }
                 Step::Block(_, body) => self.steps(body),
                 Step::Call(call) => self.call(call),
-                Step::Say(text) => *self.texts.entry(text.clone()).or_default() += 1,
+                Step::Say(text) => self.text(text),
                 Step::Stop => self.stops = true,
                 Step::Assign(variable, value) => {
                     self.assign(*variable);
@@ -85,6 +86,8 @@ impl Usage {
                 Step::Go(operand) | Step::SayName(operand) | Step::SayContents(operand) => {
                     self.operand(*operand)
                 }
+                Step::Calculate(number, _, amount) => self.numbers(*number, *amount),
+                Step::Roll(number) | Step::SayNumber(number) => self.number(*number),
                 Step::SetFlag(flag, value) => self.flags_set.extend(value.then_some(*flag)),
                 Step::SetState(thing, state, value) => {
                     self.value(thing);
@@ -122,6 +125,13 @@ impl Usage {
                 self.value(value);
                 self.states_read.insert(*state);
             }
+            Test::Equals(number, amount) | Test::AtMost(number, amount) => {
+                self.numbers(*number, *amount)
+            }
+            Test::SaysFor(owner, texts) => {
+                self.operand(*owner);
+                texts.iter().for_each(|(_, text)| self.text(text));
+            }
             Test::Flag(flag) => self.flags_read.extend([*flag]),
             Test::Stops(call) => self.call(call),
             Test::PerformStops(variable) => {
@@ -129,6 +139,25 @@ impl Usage {
                 self.performs = true;
             }
             _ => {}
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        *self.texts.entry(text.into()).or_default() += 1;
+    }
+
+    fn numbers(&mut self, number: Number, amount: Amount) {
+        self.number(number);
+        match amount {
+            Amount::Constant(_) => {}
+            Amount::Number(other) => self.number(other),
+            Amount::Measure(owner, _) => self.operand(owner),
+        }
+    }
+
+    fn number(&mut self, number: Number) {
+        if let Number::Of(owner, _) = number {
+            self.operand(owner);
         }
     }
 

@@ -79,7 +79,11 @@ impl<'a> Compiler<'a> {
         let has_more = !reader.is_done() && !reader.sees(",");
         let is_room = self.things[&thing].kind == Kind::Room;
         match name.text {
-            _ if is_room && has_more && self.lookup(name, as_property).is_none() => {
+            _ if is_room
+                && has_more
+                && self.lookup(name, as_property).is_none()
+                && !reader.sees_number() =>
+            {
                 let problem =
                     name.span.problem(format!("no line under a room starts with `{}`", name.text));
                 return Err(problem.suggest(
@@ -121,20 +125,26 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    /// A trait, a state, or a property and its value.
+    /// A trait, a state, or a property, measure or number and its value.
     fn named_attribute(
         &mut self,
         thing: Thing,
         name: Name,
         reader: &mut Reader<'a>,
     ) -> Checked<()> {
-        let fits = |it| matches!(it, Symbol::Trait(_) | Symbol::State(..) | Symbol::Property(_));
+        let fits = |it| {
+            matches!(
+                it,
+                Symbol::Trait(_) | Symbol::State(..) | Symbol::Property(_) | Symbol::PerThing(_)
+            )
+        };
         match self.lookup(name, |it| Some(it).filter(|&it| fits(it))) {
             Some(Symbol::Trait(which)) => self.model.traits[usize::from(which.0)].push(thing),
             Some(Symbol::Property(property)) => {
                 let value = self.constant(reader.name()?, &[Kind::Thing, Kind::Room])?;
                 self.set_once(thing, property, value, name)?;
             }
+            Some(Symbol::PerThing(index)) => self.state_per_thing(thing, index, reader)?,
             Some(state) => self.begin_in(thing, state),
             None if name.text == "description" => {
                 return name.span.fail("a description is just its text, in quotes");

@@ -1,11 +1,11 @@
 //! Conditions. Each function reads the form in its comment.
 
 use super::Compiler;
-use super::names::{Callable, Kind, Range, Symbol};
+use super::names::{Callable, Kind, Symbol};
 use super::reader::{Name, Reader};
 use super::source::{Checked, Span};
-use super::values::{Typed, as_number};
-use crate::model::{Amount, Call, Number, Operand, Test, Thing, Value, Variable};
+use super::values::Typed;
+use crate::model::{Call, Operand, Test, Thing, Value, Variable};
 
 const PREDICATES: &[&str] =
     &["carried", "here", "inside", "nothing", "nowhere", "reachable", "visible"];
@@ -63,11 +63,8 @@ impl<'a> Compiler<'a> {
                 let (variable, value) = self.choice_value(choice, reader.name()?)?;
                 Ok(negate_if(negated, Test::Same(variable.into(), value.into())))
             }
-            (Some(Symbol::Number(..) | Symbol::Timer(..)), _)
-            | (_, "<" | "<=" | ">" | ">=" | "=") => {
-                *reader = after;
-                self.comparison(self.find(name, "a number", as_number)?, reader)
-            }
+            (_, "<" | "<=" | ">" | ">=" | "=") => self.comparison(reader),
+            _ if self.sees_quantity(reader) => self.comparison(reader),
             (_, "is" | "has" | "wears" | "holds" | "of") => self.claim(reader),
             _ if name.text == "exit" => self.claim(reader),
             _ => {
@@ -75,29 +72,6 @@ impl<'a> Compiler<'a> {
                 self.named_condition(name)
             }
         }
-    }
-
-    /// `NUMBER (is | is not | = | < | <= | > | >=) AMOUNT`
-    fn comparison(
-        &mut self,
-        (number, range): (Number, Range),
-        reader: &mut Reader,
-    ) -> Checked<Test> {
-        let operators = ["is not", "is", "=", "<=", ">=", "<", ">"];
-        let Some(operator) = operators.into_iter().find(|it| reader.eat(it)) else {
-            return Err(reader.expected("`is`, `<`, `<=`, `>` or `>=`"));
-        };
-        let (amount, _) = self.amount(reader, range)?;
-        let test = match (operator, amount) {
-            ("<=" | ">", _) => Test::AtMost(number, amount),
-            ("<" | ">=", Amount::Number(other)) => !Test::AtMost(other, Amount::Number(number)),
-            ("<" | ">=", Amount::Constant(figure)) if figure == range.least => Test::NEVER,
-            ("<" | ">=", Amount::Constant(figure)) => {
-                Test::AtMost(number, Amount::Constant(figure - 1))
-            }
-            _ => Test::Equals(number, amount),
-        };
-        Ok(negate_if(matches!(operator, "is not" | ">" | ">="), test))
     }
 
     /// A flag, a condition, or something true of the thing that the rule is about.

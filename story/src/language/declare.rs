@@ -31,11 +31,13 @@ const KEYWORDS: &[&str] = &[
     "condition",
     "door",
     "every",
+    "extend",
     "first",
     "flag",
     "include",
     "instead",
     "maximum",
+    "measure",
     "meta",
     "number",
     "parser",
@@ -105,6 +107,11 @@ pub fn is_choice(line: &Line) -> bool {
 impl<'a> Compiler<'a> {
     pub fn declare(&mut self, lines: &'a [Line]) -> Checked<()> {
         self.declare_built_ins();
+        // A thing that lacks a number is given the first, so that must be nobody's.
+        let has_owners = |line: &Line| (0..line.tokens.len()).any(|at| line.word(at) == "for");
+        if lines.iter().any(|line| line.word(0) == "number" && has_owners(line)) {
+            self.model.add_number(0);
+        }
         // The library goes first, so that its numbers are the engine's and stories can replace it.
         let (library, own): (Vec<&Line>, Vec<&Line>) =
             lines.iter().partition(|it| self.in_library(it.span()));
@@ -167,13 +174,14 @@ impl<'a> Compiler<'a> {
             "title" | "author" | "start" | "first" | "second" | "parser" | "maximum" => {
                 self.header_line(keyword, &mut reader)?;
             }
-            "flag" | "number" | "variable" | "property" | "adverb" => {
+            "flag" | "number" | "variable" | "property" | "measure" | "adverb" => {
                 reader.list(|reader| self.declare_one(keyword.text, reader))?;
             }
             "trait" | "region" => return self.declare_trait(reader.name()?),
             "state" => return self.declare_state(&mut reader),
             "timer" => return self.declare_timer(line),
             "routine" | "reply" | "condition" | "replace" => return self.declare_routine(line),
+            "extend" => return self.declare_extension(line),
             known if KEYWORDS.contains(&known) => return Ok(()),
             unknown => {
                 let problem =
@@ -217,14 +225,8 @@ impl<'a> Compiler<'a> {
             "flag" => Symbol::Flag(self.new_flag(name.span)?),
             "number" => return self.declare_number(name, reader),
             "variable" => Symbol::Variable(self.new_variable(name.span)?, Kind::Any),
-            "property" => {
-                self.model.properties.push(Vec::new());
-                Symbol::Property(Thing(numbered(
-                    self.model.properties.len() - 1,
-                    "properties",
-                    name.span,
-                )?))
-            }
+            "property" => Symbol::Property(self.new_property(name.span)?),
+            "measure" => return self.declare_measure(name, reader),
             _ => {
                 numbered(self.header.adverbs.len(), "adverbs", name.span)?;
                 self.header.adverbs.push(name);
@@ -239,18 +241,23 @@ impl<'a> Compiler<'a> {
         numbered(self.model.flags - 1, "flags and `once` rules", span).map(Flag)
     }
 
+    pub fn new_property(&mut self, span: Span) -> Checked<Thing> {
+        self.model.properties.push(Vec::new());
+        numbered(self.model.properties.len() - 1, "properties and measures", span).map(Thing)
+    }
+
     fn new_variable(&mut self, span: Span) -> Checked<Variable> {
         self.header.variables += 1;
         within(self.header.variables, VARIABLE_LIMIT, "variables", span)?;
         Ok(self.model.add_variable(Thing::NOTHING, true))
     }
 
-    fn new_number(&mut self, start: i16, span: Span) -> Checked<Number> {
+    pub fn new_number(&mut self, start: i16, span: Span) -> Checked<Number> {
         within(self.model.numbers.len() + 1, NUMBER_LIMIT, "numbers and timers", span)?;
         Ok(self.model.add_number(start))
     }
 
-    /// `number NAME LEAST to MOST [starts at N]`
+    /// `number NAME LEAST to MOST [starts at N] [for TRAIT]`
     fn declare_number(&mut self, name: Name<'a>, reader: &mut Reader<'a>) -> Checked<()> {
         let range = (|| {
             let least = reader.number_in(-LARGEST_NUMBER, LARGEST_NUMBER)?;
@@ -266,11 +273,13 @@ impl<'a> Compiler<'a> {
         // It is defined even so, or every use would be a second error.
         let (least, most, start) = *range.as_ref().unwrap_or(&(-LARGEST_NUMBER, LARGEST_NUMBER, 0));
         self.model.signed_numbers |= least < 0;
-        let number = self.new_number(start as i16, name.span)?;
-        self.define(
-            name,
-            Symbol::Number(number, Range { least: least as i16, most: most as i16 }),
-        )?;
+        let bounds = Range { least: least as i16, most: most as i16 };
+        if reader.eat("for") {
+            self.declare_per_thing(name, bounds, start as i16, Some(reader.name()?))?;
+        } else {
+            let number = self.new_number(start as i16, name.span)?;
+            self.define(name, Symbol::Number(number, bounds))?;
+        }
         range.map(|_| ())
     }
 

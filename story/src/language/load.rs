@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::lexer::{self, Line, Tally};
+use super::parts::PARTS;
 use super::reader::Reader;
 use super::source::{Checked, File, Problem, Span};
 use crate::FILE_LIMIT;
@@ -41,6 +42,8 @@ pub struct Loaded {
     pub is_unreadable: bool,
     tally: Tally,
     included: BTreeSet<PathBuf>,
+    /// By their places in `PARTS`.
+    parts: BTreeSet<usize>,
     size: usize,
 }
 
@@ -52,10 +55,10 @@ pub fn load(path: &Path, bytes: &[u8]) -> Loaded {
     for (name, text) in
         EVERY_STORY.iter().chain(if loaded.two_words { TWO_WORDS } else { SENTENCES })
     {
-        let file = loaded.add(format!("library/{name}"), text, true);
-        let lines = lexer::lines(file, &loaded.files[file].text, &mut Tally::default());
-        loaded.lines.extend(lines.expect("the library is within the limits"));
+        let lines = loaded.add_library(name, text);
+        loaded.lines.extend(lines);
     }
+    loaded.add_parts();
     loaded.problems.append(&mut loaded.tally.problems);
     loaded.tally.spoilt.sort();
     loaded
@@ -79,12 +82,48 @@ impl Loaded {
         self.files.len() - 1
     }
 
+    fn add_library(&mut self, name: &str, text: &str) -> Vec<Line> {
+        let file = self.add(format!("library/{name}"), text, true);
+        let lines = lexer::lines(file, &self.files[file].text, &mut Tally::default());
+        lines.expect("the library is within the limits")
+    }
+
+    /// A part may include only those before it.
+    fn add_parts(&mut self) {
+        let mut parts = Vec::new();
+        while let Some(index) = self.parts.pop_last() {
+            let (name, text) = PARTS[index];
+            let mut lines = self.add_library(&format!("parts/{name}.story"), text);
+            for line in lines.extract_if(.., |line| line.word(0) == "include") {
+                self.include_parts(&line).expect("a part includes only other parts");
+                assert!(self.parts.last() < Some(&index), "{name} includes a later part");
+            }
+            parts.push(lines);
+        }
+        self.lines.extend(parts.into_iter().rev().flatten());
+    }
+
+    /// `include PART, PART…`
+    fn include_parts(&mut self, line: &Line) -> Checked<()> {
+        let mut reader = Reader::new(line).after(1);
+        for name in reader.list(Reader::name)? {
+            let index = PARTS.iter().position(|part| part.0 == name.text).ok_or_else(|| {
+                let names = PARTS.iter().map(|part| part.0);
+                let problem = name.span.problem(format!("the library has no part `{}`", name.text));
+                problem.help("a file's name goes in quotes").suggest(name.text, names)
+            })?;
+            self.parts.insert(index);
+        }
+        reader.finish()
+    }
+
     fn add_own(&mut self, path: &Path, bytes: &[u8]) {
         self.size += bytes.len();
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let file = self.add(path.display().to_string(), &text, false);
         let read = self.lex(file).and_then(|lines| {
             lines.into_iter().try_for_each(|line| match line.word(0) {
+                "include" if !line.word(1).is_empty() => self.include_parts(&line),
                 "include" => self.include(path, &line),
                 _ => {
                     self.lines.push(line);

@@ -14,6 +14,8 @@ mod declare;
 mod lexer;
 mod load;
 mod names;
+mod numbers;
+mod parts;
 mod patterns;
 mod reader;
 mod rulebooks;
@@ -111,8 +113,11 @@ struct Compiler<'a> {
     things: BTreeMap<Thing, things::Declared<'a>>,
     states: Vec<declare::DeclaredState<'a>>,
     choices: Vec<declare::Choice<'a>>,
+    per_thing: Vec<numbers::PerThing<'a>>,
     /// The definition in force for each routine, reply and condition.
     definitions: BTreeMap<RoutineId, &'a Line>,
+    /// Each extension, after the routine that it extends.
+    extensions: Vec<(RoutineId, RoutineId)>,
     actions: Vec<actions::Action<'a>>,
     phrases: Vec<actions::Phrase<'a>>,
     words: vocabulary::Words,

@@ -69,6 +69,8 @@ pub enum Symbol {
     Flag(Flag),
     Number(Number, Range),
     Timer(Number, Range),
+    /// A measure or a number that things have, by its place in the compiler's list.
+    PerThing(usize),
     Trait(Trait),
     /// By its place in the compiler's list, and whether this is its own name or its opposite's.
     State(usize, bool),
@@ -103,6 +105,7 @@ impl Symbol {
             Symbol::Flag(_) => "a flag",
             Symbol::Number(..) => "a number",
             Symbol::Timer(..) => "a timer",
+            Symbol::PerThing(_) => "a figure for each thing",
             Symbol::Trait(_) => "a trait",
             Symbol::State(..) => "a state",
             Symbol::Property(_) => "a property",

@@ -61,6 +61,8 @@ const HOOKS: [&str; 21] = [
 
 /// More cases than this are found by halving.
 const LONGEST_CHAIN: usize = 12;
+const BYTES_A_CASE: usize = 4;
+const BYTES_A_TABLE: usize = 20;
 
 /// Rules are tried in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,6 +115,29 @@ pub fn switch(variable: Variable, cases: &[(Thing, Vec<Step>)]) -> Vec<Step> {
     })
 }
 
+fn say_for<'a>(
+    given: Variable,
+    texts: impl Iterator<Item = (&'a Thing, &'a Vec<Step>)>,
+) -> Vec<Step> {
+    let cases = texts.map(|(&thing, text)| (thing, [text, &[Step::Stop][..]].concat()));
+    switch(given, &Vec::from_iter(cases))
+}
+
+/// Descriptions that never change go in a table, if there are enough to pay for it.
+fn describe(given: Variable, texts: &BTreeMap<Thing, Vec<Step>>) -> Vec<Step> {
+    let as_fixed = |(&thing, steps): (&Thing, &Vec<Step>)| match &steps[..] {
+        [Step::Say(text)] => Some((thing, text.clone())),
+        _ => None,
+    };
+    let fixed = Vec::from_iter(texts.iter().filter_map(as_fixed));
+    let span = fixed.first().zip(fixed.last()).map_or(0, |(first, last)| last.0.0 - first.0.0);
+    if fixed.len() * BYTES_A_CASE <= usize::from(span) + BYTES_A_TABLE {
+        return say_for(given, texts.iter());
+    }
+    let changing = say_for(given, texts.iter().filter(|&it| as_fixed(it).is_none()));
+    [stop_if(vec![Test::SaysFor(given.into(), fixed)]), changing].concat()
+}
+
 pub fn stop_if(tests: Vec<Test>) -> Vec<Step> {
     vec![Step::when(Test::Any(tests), vec![Step::Stop])]
 }
@@ -154,13 +179,8 @@ impl Compiler<'_> {
         let books = std::mem::take(&mut self.books);
         self.write_book("opening_rules", |_| books.openings.clone());
         self.write_book("turn_rules", |_| [&books.timers[..], &books.every_turn].concat());
-        for (name, texts) in
-            [("description", &books.descriptions), ("introduction", &books.introductions)]
-        {
-            let cases: Vec<_> =
-                texts.iter().map(|(&it, text)| (it, [text, &[Step::Stop][..]].concat())).collect();
-            self.write_book(name, |given| switch(given, &cases));
-        }
+        self.write_book("description", |given| describe(given, &books.descriptions));
+        self.write_book("introduction", |given| say_for(given, books.introductions.iter()));
         self.write_book("barred", |given| {
             stop_if(
                 books

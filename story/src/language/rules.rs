@@ -50,6 +50,7 @@ impl<'a> Compiler<'a> {
         for (id, line) in self.definitions.clone() {
             self.within(None, |compiler| compiler.definition(id, line));
         }
+        self.join_extensions();
         for action in 0..self.actions.len() {
             self.within(None, |compiler| compiler.action_body(action));
         }
@@ -64,7 +65,7 @@ impl<'a> Compiler<'a> {
     /// `routine NAME [PARAMETER]:`, `condition NAME [PARAMETER]: CONDITION` or `reply NAME [PARAMETER] "text"`
     fn definition(&mut self, id: RoutineId, line: &'a Line) -> Checked<()> {
         let mut reader = Reader::new(line);
-        reader.eat("replace");
+        let _ = reader.eat("replace") || reader.eat("extend");
         let keyword = reader.name()?;
         reader.skip();
         let parameter = reader.name().ok().map(|name| self.new_local(name.text, Kind::Any));

@@ -3,22 +3,22 @@
 use super::Compiler;
 use super::declare::LARGEST_NUMBER;
 use super::lexer::Line;
-use super::names::{Callable, Kind, Range, Symbol};
+use super::names::{Callable, Kind, Symbol};
+use super::numbers::{ANY_AMOUNT, as_number};
 use super::reader::{Name, Reader};
 use super::rules::Part;
 use super::source::{Checked, Span};
-use super::values::{Typed, as_number};
+use super::values::Typed;
 use crate::model::{
     Among, Amount, Arithmetic, BlockId, Call, Operand, Step, Test, Thing, Value, Variable,
 };
 
 const KEYWORDS: &[&str] = &[
     "add", "cancel", "continue", "do", "else", "expect", "for", "halt", "if", "let", "lose",
-    "move", "nearby", "now", "pause", "refuse", "remove", "report", "restart", "return", "run",
-    "say", "score", "start", "status", "stop", "subtract", "swap", "try", "win",
+    "move", "nearby", "now", "pause", "refuse", "remove", "report", "restart", "return", "roll",
+    "run", "say", "score", "start", "status", "stop", "subtract", "swap", "try", "win",
 ];
 const BRANCH_LIMIT: usize = 100;
-const ANY_AMOUNT: Range = Range { least: 1, most: LARGEST_NUMBER as i16 };
 
 pub fn as_callable(symbol: Symbol) -> Option<Callable> {
     if let Symbol::Routine(it) | Symbol::Reply(it) = symbol { Some(it) } else { None }
@@ -158,6 +158,15 @@ impl<'a> Compiler<'a> {
                 let turns = if name.text == "start" { range.most } else { 0 };
                 Step::Calculate(timer, Arithmetic::Set, Amount::Constant(turns))
             }
+            "roll" => {
+                let (number, range) = self.number(reader)?;
+                if range.least > 0 || range.most < 99 {
+                    return reader
+                        .since(name.span)
+                        .fail("this number must be able to hold 0 to 99");
+                }
+                Step::Roll(number)
+            }
             "do" => return self.redirect(name, reader),
             "try" => return self.attempt(reader),
             "run" => Step::Call(self.call(reader.name()?, reader)?),
@@ -250,6 +259,12 @@ impl<'a> Compiler<'a> {
 
     /// `now [not] FLAG`, `now NUMBER is AMOUNT`, `now VARIABLE is VALUE` or `now THING is [not] STATE`
     fn now(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        if self.sees_quantity(reader) {
+            let (number, range) = self.number(reader)?;
+            reader.expect("is")?;
+            let amount = self.amount(reader, range)?;
+            return Ok(self.calculate((number, range), Arithmetic::Set, amount));
+        }
         let negated = reader.eat("not");
         let mut after = *reader;
         let name = after.name()?;
@@ -261,11 +276,6 @@ impl<'a> Compiler<'a> {
             return Ok(vec![Step::SetFlag(flag, !negated)]);
         }
         match self.lookup(name, Some).filter(|_| !self.is_local(name)) {
-            Some(Symbol::Number(number, range) | Symbol::Timer(number, range)) => {
-                *reader = after.after(1);
-                let amount = self.amount(reader, range)?;
-                Ok(self.calculate((number, range), Arithmetic::Set, amount))
-            }
             Some(Symbol::Choice(choice)) => {
                 *reader = after.after(1);
                 let (variable, value) = self.choice_value(choice, reader.name()?)?;
@@ -343,7 +353,7 @@ impl<'a> Compiler<'a> {
             as_number(self.stock("score")).expect("the library keeps the score in a number")
         } else {
             reader.expect(link)?;
-            self.find(reader.name()?, "a number", as_number)?
+            self.number(reader)?
         };
         Ok(self.calculate(target, how, amount))
     }

@@ -5,7 +5,6 @@ use super::lexer::{self, is_quote};
 use super::names::Kind;
 use super::reader::{Name, Reader};
 use super::source::{Checked, Span};
-use super::values::as_number;
 use crate::characters::{can_show, plain};
 use crate::model::{Step, Test};
 
@@ -105,10 +104,12 @@ impl<'a> Compiler<'a> {
             "word" => Some(Step::Echo),
             _ => None,
         };
-        let number = self.lookup(name, as_number).filter(|_| self.try_value(name).is_none());
-        if let Some(step) = fixed.or(number.map(|(number, _)| Step::SayNumber(number))) {
+        if let Some(step) = fixed {
             *reader = after;
             return Ok(step);
+        }
+        if self.sees_quantity(reader) {
+            return Ok(Step::SayNumber(self.number(reader)?.0));
         }
         if after.is_done() && self.lookup(name, super::statements::as_callable).is_none()
             || self.try_value(name).is_some() && after.is_done()

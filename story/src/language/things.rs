@@ -135,6 +135,10 @@ impl<'a> Compiler<'a> {
             self.note(settled);
         }
         self.number_states();
+        for index in 0..self.per_thing.len() {
+            let settled = self.settle_per_thing(index);
+            self.note(settled);
+        }
         self.identify();
     }
 

@@ -1,11 +1,11 @@
-//! Values: things, rooms and directions, and numbers.
+//! Values: things, rooms and directions.
 
 use super::Compiler;
-use super::names::{Kind, Range, Symbol};
+use super::names::{Kind, Symbol};
 use super::reader::{Name, Reader};
 use super::source::{Checked, Span};
 use super::things::as_property;
-use crate::model::{Amount, Arithmetic, Number, Operand, Step, Test, Thing, Value, Variable};
+use crate::model::{Operand, Thing, Value, Variable};
 
 const DEPTH_LIMIT: usize = 120;
 
@@ -39,13 +39,6 @@ impl Typed {
             self.kind.describe(),
             wanted.join(" or ")
         ))
-    }
-}
-
-pub fn as_number(symbol: Symbol) -> Option<(Number, Range)> {
-    match symbol {
-        Symbol::Number(number, range) | Symbol::Timer(number, range) => Some((number, range)),
-        _ => None,
     }
 }
 
@@ -143,44 +136,5 @@ impl<'a> Compiler<'a> {
     /// A variable that lasts only while its rule runs.
     pub fn temporary(&mut self) -> Variable {
         self.model.add_variable(Thing::NOTHING, false)
-    }
-
-    /// A figure within the range, or another number. Also gives what it can be.
-    pub fn amount(&self, reader: &mut Reader, range: Range) -> Checked<(Amount, Range)> {
-        if reader.sees_number() {
-            let figure = reader.number_in(range.least.into(), range.most.into())? as i16;
-            return Ok((Amount::Constant(figure), Range { least: figure, most: figure }));
-        }
-        let name = reader.name().map_err(|_| reader.expected("a number"))?;
-        let (number, range) = self.find(name, "a number", as_number)?;
-        Ok((Amount::Number(number), range))
-    }
-
-    /// Changes a number, which stops at the ends of its range.
-    pub fn calculate(
-        &mut self,
-        target: (Number, Range),
-        how: Arithmetic,
-        by: (Amount, Range),
-    ) -> Vec<Step> {
-        let ((number, range), (amount, by)) = (target, by);
-        let (least, most) = match how {
-            Arithmetic::Add => (range.least + by.least, range.most + by.most),
-            Arithmetic::Subtract => (range.least - by.most, range.most - by.least),
-            _ => (by.least, by.most),
-        };
-        let set = |value| vec![Step::Calculate(number, Arithmetic::Set, Amount::Constant(value))];
-        let at_most = |value| Test::AtMost(number, Amount::Constant(value));
-        let mut steps = vec![Step::Calculate(number, how, amount)];
-        if let (Arithmetic::Subtract, Amount::Constant(amount)) = (how, amount) {
-            return vec![Step::If(at_most(range.least + amount), set(range.least), steps)];
-        }
-        self.model.signed_numbers |= least < 0;
-        steps
-            .extend((most > range.most).then(|| Step::when(!at_most(range.most), set(range.most))));
-        steps.extend(
-            (least < range.least).then(|| Step::when(at_most(range.least), set(range.least))),
-        );
-        steps
     }
 }

@@ -112,11 +112,13 @@ impl Compiler<'_> {
         let mut changed = BTreeSet::new();
         Step::each(&steps, &mut |step| {
             if let Step::Calculate(number, how, _) = step {
-                changed.insert((number.0, *how == Arithmetic::Set));
+                changed.insert((*number, *how == Arithmetic::Set));
+            } else if let Step::Roll(number) = step {
+                changed.insert((*number, true));
             }
         });
         let (used, reachable) = (Usage::of_steps(&steps), Usage::of(&self.model).calls);
-        let is_set = |number: Number| changed.contains(&(number.0, true));
+        let is_set = |number: Number| changed.contains(&(number, true));
         let fault = |symbol| match symbol {
             Symbol::Flag(flag) if !used.flags_set.contains(&flag) => Some("is never set"),
             Symbol::Flag(flag) if !used.flags_read.contains(&flag) => Some("is never read"),
@@ -124,10 +126,12 @@ impl Compiler<'_> {
                 Some("is never set")
             }
             Symbol::Variable(it, _) if !used.variables_read.contains(&it) => Some("is never read"),
-            Symbol::Number(it, _) if !is_set(it) && !changed.contains(&(it.0, false)) => {
+            Symbol::Number(it, _) if !is_set(it) && !changed.contains(&(it, false)) => {
                 Some("never changes")
             }
-            Symbol::Timer(it, _) if !is_set(it) && self.model.numbers[it.0] == 0 => {
+            Symbol::Timer(it @ Number::Fixed(index), _)
+                if !is_set(it) && self.model.numbers[index] == 0 =>
+            {
                 Some("is never started")
             }
             Symbol::Routine(it) | Symbol::Condition(it) if !reachable.contains_key(&it.id) => {

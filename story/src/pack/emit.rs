@@ -12,6 +12,7 @@ use crate::model::{
 };
 
 const HERE: Value = Value::Operand(Operand::Variable(Variable::HERE));
+const SUBJECT: u16 = rushlight_engine::Variable::SUBJECT.0 as u16;
 const NOTHING: Value = Value::Operand(Operand::Thing(Thing::NOTHING));
 
 pub fn emit(model: &Model, program: &Program, messages: &mut Messages, routine: &Routine) -> Code {
@@ -52,6 +53,7 @@ enum Given {
     Nothing,
     Constant(u16),
     Variable(Variable),
+    Subject,
 }
 
 impl From<Operand> for Given {
@@ -66,12 +68,6 @@ impl From<Operand> for Given {
 impl From<u8> for Given {
     fn from(constant: u8) -> Given {
         Given::Constant(constant.into())
-    }
-}
-
-impl From<Number> for Given {
-    fn from(number: Number) -> Given {
-        Given::Constant(number.0 as u16 * 2)
     }
 }
 
@@ -136,13 +132,14 @@ impl Emitter<'_> {
             }
             Step::Exchange(number, other) => {
                 self.choose(*number);
-                self.put(Op::Exchange, *other);
+                self.put(Op::Exchange, other.place());
+            }
+            Step::Roll(number) => {
+                self.choose(*number);
+                self.put(Op::Roll, Given::Nothing);
             }
             Step::Say(text) => {
-                let count = self.messages.len() as u16;
-                let (number, uses) = self.messages.entry(text.clone()).or_insert((count, 0));
-                *uses += 1;
-                let number = *number;
+                let number = self.messages.number(text);
                 self.put(Op::Say, Given::Constant(number));
             }
             Step::SayName(thing) => self.put(Op::SayName, *thing),
@@ -158,7 +155,7 @@ impl Emitter<'_> {
             Step::Pause => self.put(Op::Pause, Given::Nothing),
             Step::Restart => {
                 self.put(Op::Restart, Given::Nothing);
-                self.known().subject = None;
+                self.forget_state();
             }
         }
     }
@@ -259,9 +256,22 @@ impl Emitter<'_> {
                 (Op::Stopped, Given::Nothing)
             }
             Test::SaysExits(room) => (Op::SayExits, (*room).into()),
+            Test::SaysFor(owner, texts) => {
+                let numbers =
+                    texts.iter().map(|(thing, text)| (*thing, self.messages.number(text)));
+                self.messages.by_thing = numbers.collect();
+                let number = Value::of(*owner, Thing(self.model.properties.len() as u8));
+                let (skipped, is_none) = (self.label(), Test::Same(number, Thing::NOTHING.into()));
+                self.test(&is_none, true, if negated { skipped } else { failed });
+                self.put(Op::Say, Given::Subject);
+                if negated {
+                    self.jump(Op::Skip, failed);
+                }
+                return self.place(skipped);
+            }
             Test::Saves => (Op::Save, Given::Nothing),
             Test::Restores | Test::Undoes => {
-                self.known().subject = None;
+                self.forget_state();
                 (if *test == Test::Undoes { Op::Undo } else { Op::Restore }, Given::Nothing)
             }
         };
@@ -309,6 +319,7 @@ impl Emitter<'_> {
         } else {
             self.subject(value);
             self.store(Op::Assign, variable);
+            self.forget_uses_of(variable);
             self.known().subject = Some(variable.into());
         }
     }
@@ -318,10 +329,15 @@ impl Emitter<'_> {
     }
 
     fn forget_uses_of(&mut self, variable: Variable) {
+        self.known().number.take_if(|it| matches!(it, Number::Of(of, _) if *of == variable.into()));
         self.known().subject.take_if(|subject| match subject {
             Value::Operand(operand) => *operand == variable.into(),
             _ => true,
         });
+    }
+
+    fn forget_state(&mut self) {
+        (self.known().subject, self.known().number) = (None, None);
     }
 
     /// Picks the short form for the player, here or nowhere; else sets the subject for the last.
@@ -359,9 +375,17 @@ impl Emitter<'_> {
     }
 
     fn choose(&mut self, number: Number) {
-        if self.known().number.replace(number) != Some(number) {
-            self.put(Op::Number, number);
+        if self.known().number != Some(number) {
+            let given = self.place_of(number);
+            self.put(Op::Number, given);
+            self.known().number = Some(number);
         }
+    }
+
+    fn place_of(&mut self, number: Number) -> Given {
+        let Number::Of(owner, property) = number else { return number.place().into() };
+        self.subject(&Value::of(owner, property));
+        Given::Subject
     }
 
     /// Prepares for arithmetic on the number, and gives the operand.
@@ -370,8 +394,13 @@ impl Emitter<'_> {
         match amount {
             Amount::Constant(amount) => Given::Constant(amount as u16),
             Amount::Number(other) => {
-                self.put(Op::Amount, other);
+                let given = self.place_of(other);
+                self.put(Op::Amount, given);
                 Given::Constant(0)
+            }
+            Amount::Measure(owner, property) => {
+                self.subject(&Value::of(owner, property));
+                Given::Subject
             }
         }
     }
@@ -382,10 +411,20 @@ impl Emitter<'_> {
 
     fn push(&mut self, op: Op, given: Given, negated: bool) {
         let form = |plain, negation| Form { mode: if negated { negation } else { plain }, op };
+        let on_variable = form(Mode::Variable, Mode::NegatedVariable);
+        let steps = matches!(op, Op::NextThing | Op::NextWithin | Op::NextOfAll | Op::NextExit);
+        let subject = self.known.as_ref().and_then(|known| known.subject.clone());
         self.code.push(match given {
+            // A local that is only ever read so need not be stored at all.
+            Given::Variable(it)
+                if self.model.is_local(it) && !steps && subject == Some(it.into()) =>
+            {
+                Instruction::Do(on_variable, SUBJECT)
+            }
+            Given::Subject => Instruction::Do(on_variable, SUBJECT),
             Given::Nothing => Instruction::Do(form(Mode::Plain, Mode::NegatedConstant), 0),
             Given::Constant(it) => Instruction::Do(form(Mode::Constant, Mode::NegatedConstant), it),
-            Given::Variable(it) => Instruction::On(form(Mode::Variable, Mode::NegatedVariable), it),
+            Given::Variable(it) => Instruction::On(on_variable, it),
         });
     }
 

@@ -151,9 +151,10 @@ struct Properties {
     counts: Vec<u8>,
 }
 
-fn pack_properties(model: &Model, memory: &mut Memory) -> Properties {
+fn pack_properties(model: &Model, program: &program::Program, memory: &mut Memory) -> Properties {
     let mut tables = Properties::default();
-    for property in &model.properties {
+    let for_messages = Some(&program.message_property).filter(|it| !it.is_empty());
+    for property in model.properties.iter().chain(for_messages) {
         let owners = || property.iter().map(|(thing, _)| thing.0);
         let first = owners().min().unwrap_or(0);
         let mut values = vec![0; owners().max().map_or(0, |last| usize::from(last - first) + 1)];
@@ -182,7 +183,7 @@ pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
     pages.resize(pages.len().next_multiple_of(SECTOR_SIZE), 0);
     let disk = plan.map(|plan| disk::lay_out(plan, state.initial.len(), &pages)).transpose()?;
     let (rules, routine_sizes) = encode::encode(&program, &mut memory);
-    let properties = pack_properties(model, &mut memory);
+    let properties = pack_properties(model, &program, &mut memory);
     let words = words::pack(&model.vocabulary, packing, &mut memory)?;
 
     let grammar = grammar::pack(model, &program, &state, &mut memory)?;

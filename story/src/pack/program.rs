@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
-use rushlight_engine::Op;
 use rushlight_engine::format::CALL_LIMIT;
+use rushlight_engine::{Op, Thing};
 
 use super::emit::emit;
 use super::locals::{self, Slots};
@@ -77,12 +77,27 @@ pub struct Program {
     /// The number of the routine that `Perform` would call for 0.
     pub first_performed: u8,
     pub messages: Vec<String>,
+    pub message_property: Vec<(Thing, u8)>,
     pub call_depth: usize,
     order: Vec<RoutineId>,
 }
 
-/// Each message's number for now, and how often it is used.
-pub type Messages = BTreeMap<String, (u16, usize)>;
+#[derive(Default)]
+pub struct Messages {
+    /// Each one's number for now, and how often it is used.
+    uses: BTreeMap<String, (u16, usize)>,
+    /// Those of the game's one `SaysFor`, which finds them by a property after the model's own.
+    pub by_thing: Vec<(Thing, u16)>,
+}
+
+impl Messages {
+    pub fn number(&mut self, text: &str) -> u16 {
+        let count = self.uses.len() as u16;
+        let (number, uses) = self.uses.entry(text.into()).or_insert((count, 0));
+        *uses += 1;
+        *number
+    }
+}
 
 impl Program {
     pub fn number(&self, routine: RoutineId) -> u8 {
@@ -110,7 +125,7 @@ pub fn compile(model: &Model, is_paged: bool) -> Result<(Program, Layout)> {
     program.call_depth = call_depth(model, &program.order, 0, &mut BTreeMap::new())?;
     let halt = Instruction::Do(Form { mode: Mode::Plain, op: Op::Halt }, 0);
     let mut routines = vec![Code { name: "halt".into(), instructions: vec![halt] }];
-    let mut messages = Messages::new();
+    let mut messages = Messages::default();
     let mut places = BTreeMap::new();
     let mut numbered = Vec::new();
     for id in &program.order {
@@ -121,9 +136,9 @@ pub fn compile(model: &Model, is_paged: bool) -> Result<(Program, Layout)> {
             routines.len() - 1
         }));
     }
-    let count = messages.len();
+    let count = messages.uses.len();
     ensure!(count <= MESSAGE_LIMIT, "the game has {count} texts; the limit is {MESSAGE_LIMIT}");
-    program.messages = number_by_use(messages, is_paged, &mut routines);
+    (program.messages, program.message_property) = number_by_use(messages, is_paged, &mut routines);
     let layout = place_variables(model, &mut routines, &numbered)?;
     let routines = without_twins(routines, &mut numbered);
     Ok((Program { routines, numbered, ..program }, layout))
@@ -190,20 +205,31 @@ fn call_depth(
 /// The most used messages come together, where folds cover them best. Among the rest the short
 /// ones do, since the engine finds a text by skipping its neighbours; but on a disk, texts that are
 /// written together stay together.
-fn number_by_use(messages: Messages, is_paged: bool, routines: &mut [Code]) -> Vec<String> {
-    let mut messages: Vec<_> = messages.into_iter().collect();
+fn number_by_use(
+    messages: Messages,
+    is_paged: bool,
+    routines: &mut [Code],
+) -> (Vec<String>, Vec<(Thing, u8)>) {
+    let Messages { uses, by_thing } = messages;
+    let mut messages: Vec<_> = uses.into_iter().collect();
     messages.sort_by_key(|(text, (number, uses))| {
         (std::cmp::Reverse(*uses), if is_paged { usize::from(*number) } else { text.len() })
     });
+    // A property holds only a byte, so these come as late as a byte can number them.
+    let is_by_thing = |it: &mut (String, (u16, usize))| by_thing.iter().any(|by| by.1 == it.1.0);
+    let listed: Vec<_> = messages.extract_if(.., is_by_thing).collect();
+    let at = messages.len().min(256 - listed.len());
+    messages.splice(at..at, listed);
     let renumbered: BTreeMap<u16, u16> = messages.iter().map(|(_, it)| it.0).zip(0..).collect();
     for instruction in routines.iter_mut().flat_map(|code| &mut code.instructions) {
         if let Instruction::Do(
-            Form { op: Op::Say | Op::SayAndStop | Op::SayAndReturn, .. },
+            Form { op: Op::Say | Op::SayAndStop | Op::SayAndReturn, mode: Mode::Constant },
             number,
         ) = instruction
         {
             *number = renumbered[number];
         }
     }
-    messages.into_iter().map(|(text, _)| text).collect()
+    let property = by_thing.iter().map(|(thing, number)| (*thing, renumbered[number] as u8));
+    (messages.into_iter().map(|(text, _)| text).collect(), property.collect())
 }

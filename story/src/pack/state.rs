@@ -50,11 +50,12 @@ pub fn lay_out(model: &Model, locals: usize) -> Result<Layout> {
     let shared = (0..model.variables.len()).map(Variable).filter(|&it| !model.is_local(it));
     let (saved, unsaved): (Vec<Variable>, Vec<Variable>) =
         shared.partition(|it| model.variables[it.0].saved);
-    let block_at = unsaved.len() + locals;
+    let first = usize::from(engine::Variable::VERB.0);
+    let block_at = first + unsaved.len() + locals;
     check_counts(model, saved.len() + block_at)?;
 
     let mut variables = vec![engine::Variable(0); model.variables.len()];
-    let positions = (0..).zip(&unsaved).chain((block_at + HEADER_SIZE..).zip(&saved));
+    let positions = (first..).zip(&unsaved).chain((block_at + HEADER_SIZE..).zip(&saved));
     for (position, variable) in positions {
         variables[variable.0] = engine::Variable(position as u8);
     }

@@ -67,8 +67,8 @@ fn the_library_has_what_its_page_lists() {
     };
     story(&format!("{HALL}use {}", names("| Always", "Naming any action").join(", ")));
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("library")).unwrap();
-    let library =
-        String::from_iter(files.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()));
+    let files = files.map(|it| it.unwrap().path()).filter(|path| path.is_file());
+    let library = String::from_iter(files.map(|path| fs::read_to_string(path).unwrap()));
     for reply in names("| About", "Those marked") {
         assert!(library.contains(&format!("\nreply {reply} ")), "there is no reply {reply}");
     }

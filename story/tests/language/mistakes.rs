@@ -255,3 +255,20 @@ instead of jump:
   start fuse"#;
     assert_eq!(story(&[WORLD, rules].concat()).warnings, [""; 0]);
 }
+
+#[test]
+fn mistakes_in_measures_and_extensions() {
+    errors(
+        r#"
+measure heft;;at start: now ^heft of hat is 2 => a measure is fixed
+measure heft;;at start when ^heft of hat > heft of player: "x" => cannot be compared
+measure heft;;thing pea "pea";;  heft ^300 => from 0 to 255
+trait beast;;number vigour 0 to 9 for beast;;thing ^pea "pea";;  vigour 3 => is not `beast`
+number pips 1 to 6;;at start: ^roll pips => hold 0 to 99
+extend routine ^tuch it: stop => did you mean `touch`
+extend routine ^list_exits it: stop => is not given a thing
+extend routine ^turn_rules: stop => made from rules
+include ^nonsense => has no part
+"#,
+    );
+}

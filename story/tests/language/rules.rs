@@ -273,3 +273,73 @@ instead of jump when player has anvil: "Clang.""#;
     plays(source, "z => Yawn.\n i => Pockets.\n take anvil; jump => ~Clang.");
     assert_eq!(begin(source, Dice::Fixed(0)).panel(), "Somewhere");
 }
+
+#[test]
+fn things_have_measures_and_numbers_of_their_own() {
+    let source = r#"
+measure heft 2
+trait beast
+number vigour 0 to 9 starts at 5 for beast
+number total 0 to 99
+room hall "Hall"
+  thing ox "ox"
+    beast, vigour 8, heft 7
+  thing hen "hen"
+    beast
+  thing rock "rock"
+    heft 4
+action "pelt THING with THING":
+  subtract heft of second from vigour of noun
+  add vigour of noun to total
+  "[vigour of noun] [vigour of ox] [vigour of hen] [total]"
+action "weigh THING":
+  if heft of noun > 4: "heavy"
+  else if heft of noun is 4: "middling"
+  if heft of noun < total: "under"
+  if vigour of ox >= heft of noun: "able"
+  if vigour of hen < vigour of ox: "weaker"
+action "cast":
+  roll total
+  "[total]"
+"#;
+    let script = "weigh ox => heavy / able / weaker
+        pelt ox with rock => 4 4 5 4
+        weigh rock => middling / able
+        weigh hen => under / able
+        pelt hen with ox => 0 4 0 4
+        pelt ox with hen => 2 2 0 6
+        weigh ox => heavy / weaker
+        pelt rock with hen => ~ 2 0
+        score => ~Turns: 8
+        cast => 49";
+    plays(source, script);
+}
+
+#[test]
+fn an_extension_runs_before_its_routine_and_may_stop_it() {
+    let source = r#"
+room hall "Hall"
+  thing coal "coal"
+  thing ice "ice"
+  thing stone "stone"
+extend routine touch it:
+  if it is coal: refuse "Too hot."
+extend routine touch it:
+  if it is stone: return
+  say "Hm. "
+extend condition portable it: it is player
+"#;
+    plays(source, "take coal => Hm. Too hot.\ntake ice => Hm. Taken.\ntake stone => Taken.");
+}
+
+#[test]
+fn many_descriptions_are_each_their_own() {
+    let things = crate::numbered(40, "  thing t# \"w#\"\n    \"Text #.\"\n");
+    let others = "  thing bare \"bare\"\n  thing odd \"odd\"\n    \"[if dark]No[else]Yes[end].\"\n";
+    let verbs = crate::numbered(300, "  if turns is #: \"Tick #.\"\n");
+    let source = format!("{HALL}{things}{others}  thing last \"last\"\n    \"Text 3.\"\n");
+    let script = "x w0 => Text 0.\nx w39 => Text 39.\nx last => Text 3.\nx odd => Yes.
+        x bare => ~nothing special\nx me => ~nothing special";
+    plays(&source, script);
+    plays(&format!("{source}action \"tick\":\n{verbs}"), &format!("{script}\ntick => Tick 6."));
+}
