@@ -24,6 +24,7 @@ pub enum Stage {
     Allocation,
     Calls,
     Tidying,
+    Reuse,
     Sharing,
     ShortJumps,
     PcodeFlow,
@@ -31,9 +32,9 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub const ALL: [Stage; 7] = {
+    pub const ALL: [Stage; 8] = {
         use Stage::*;
-        [Allocation, Calls, Tidying, Sharing, ShortJumps, PcodeFlow, PcodePhrases]
+        [Allocation, Calls, Tidying, Reuse, Sharing, ShortJumps, PcodeFlow, PcodePhrases]
     };
 }
 

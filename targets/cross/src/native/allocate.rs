@@ -307,6 +307,7 @@ impl<'a> Search<'a> {
         let arguments = graph.locals.iter().take_while(|local| local.1 == Role::Argument).count();
         let mut convention = Convention {
             parameters: self.plan.homes[..arguments].to_vec(),
+            also_reads: 0,
             changes: self.changes(),
             results: 0,
             answer: self.plan.answer,

@@ -79,6 +79,11 @@ impl Address {
         Address { offset: self.offset.wrapping_add(bytes), ..self }
     }
 
+    /// Nothing takes the address of a local or of the work word.
+    pub fn is_private(self) -> bool {
+        matches!(self.symbol, Symbol::Frames | Symbol::Work)
+    }
+
     pub fn as_number(self) -> Option<u16> {
         (self.symbol == Symbol::Absolute).then_some(self.offset)
     }
@@ -331,6 +336,9 @@ pub enum Line {
     Jump(Option<Condition>, Label),
     Call(Option<Condition>, Label),
     Return(Option<Condition>),
+    /// Looks up the accumulator in the table of the wide `Switch` that follows, and clears the
+    /// carry. The address waits in HL, or on the 6502's stack.
+    Pick,
     /// Jumps to the label that the accumulator picks.
     Switch(Vec<Label>),
     /// The Z80's `djnz`.
@@ -389,6 +397,11 @@ impl Routine {
     pub fn label(&self) -> Label {
         let Line::Label(label) = self.lines[0] else { unreachable!("it starts with its label") };
         label
+    }
+
+    pub fn function(&self) -> FunctionId {
+        let Label::Function(id) = self.label() else { unreachable!("nothing is shared yet") };
+        id
     }
 }
 

@@ -349,6 +349,7 @@ impl Emitter<'_> {
                     this.call_helper(Helper::Switch);
                     this.lines.pop();
                 })?;
+                self.lines.extend(is_wide(blocks.len()).then_some(Line::Pick));
                 self.lines.push(Line::Switch(blocks.iter().map(|&id| context.label(id)).collect()));
             }
             Exit::Return(value) => {

@@ -12,7 +12,7 @@ pub enum Contents {
 const NOUGHT: Contents = Contents::Constant(Constant::Number(0));
 const REMEMBERED_CELLS: usize = 6;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Knowledge {
     registers: [Contents; Register::GENERAL.len()],
     /// The most recent comes first.
@@ -83,6 +83,7 @@ impl Knowledge {
                 let ([low, high], from) = (target.halves(), source.halves());
                 self.same(low, from[0]) && self.same(high, from[1])
             }
+            Operation::Clear => self.same(target, Operand::number(0)),
             Operation::Test => self.has_tested(target),
             Operation::SetCarry => self.carry == Some(true),
             Operation::ClearCarry => self.carry == Some(false),
@@ -97,6 +98,8 @@ impl Knowledge {
         if operation == Move {
             let contents = source.halves().map(|half| self.read(half));
             target.halves().into_iter().zip(contents).for_each(|(half, new)| self.write(half, new));
+        } else if operation == Clear {
+            self.write(target, NOUGHT);
         } else if instruction.changes_target() {
             self.spoil(target);
             if operation == Exchange {
@@ -109,7 +112,7 @@ impl Knowledge {
                 _ if matches!(target, Operand::Pair(_)) => None,
                 Compare => Some([self.read(target), self.read(source)]),
                 Move | Add | AddWithCarry | Subtract | SubtractWithCarry | And | Or | Xor
-                | Test | Increment | Decrement | ShiftLeft | ShiftRight => {
+                | Clear | Test | Increment | Decrement | ShiftLeft | ShiftRight => {
                     Some([self.read(target), NOUGHT])
                 }
                 _ => None,
@@ -125,13 +128,17 @@ impl Knowledge {
 
     /// Follows a call, which may also change any memory.
     pub fn call(&mut self, changes: Registers) {
+        self.forget(changes | FLAGS, |_| true);
+    }
+
+    pub fn forget(&mut self, registers: Registers, is_lost: impl Fn(Address) -> bool) {
         for register in Register::GENERAL {
-            if changes & register.bit() != 0 {
+            if registers & register.bit() != 0 {
                 self.spoil(Operand::Register(register));
             }
         }
-        self.forget_flags(FLAGS);
-        self.cells = [None; REMEMBERED_CELLS];
+        self.forget_flags(registers);
+        self.forget_cells(is_lost);
     }
 
     /// What is known on the side of a branch where the condition holds.
@@ -217,9 +224,8 @@ impl Knowledge {
                 self.forget_cells(|cell| cell == address);
                 self.remember(address, contents);
             }
-            // Nothing takes the address of a local.
             Operand::Through(_) | Operand::Indexed(..) | Operand::Indirect(_) => {
-                self.forget_cells(|cell| !matches!(cell.symbol, Symbol::Frames | Symbol::Work));
+                self.forget_cells(|cell| !cell.is_private());
             }
             _ => {}
         }

@@ -10,10 +10,13 @@ mod flow;
 mod graph;
 mod jumps;
 mod knowledge;
+mod known;
+mod layout;
 mod lower;
 mod mos6502;
 mod outside;
 mod render;
+mod reuse;
 mod share;
 mod stack;
 mod survey;
@@ -41,6 +44,8 @@ const LIKELY_FRAMES: u16 = 24;
 struct Convention {
     /// An argument that the function ignores has no home.
     parameters: Vec<Home>,
+    /// The registers in which it counts on finding what every caller happens to leave there.
+    also_reads: Registers,
     changes: Registers,
     /// The registers and flags that callers may read afterwards.
     results: Registers,
@@ -57,6 +62,7 @@ impl Convention {
     fn fixed(parameters: Vec<Home>) -> Self {
         Convention {
             parameters,
+            also_reads: 0,
             changes: EVERY_REGISTER,
             results: 0,
             answer: Condition::CARRY,
@@ -144,17 +150,17 @@ impl Compiler<'_> {
             }
             routines.push(Routine { name, lines });
         }
-        for (routine, (id, ..)) in routines.iter_mut().zip(&graphs) {
-            let (own, cpu) = (&self.conventions[id.0], self.target.cpu);
-            if self.program.wants(Stage::Calls) {
-                calls::call_loop_body(&mut routine.lines, own, cpu, &mut self.labels);
-            }
-        }
         routines.reverse();
         let called = jumps::targets(routines.iter().flat_map(|routine| &routine.lines));
-        let entry = Label::Function(self.program.entry);
-        let is_used = |it| it == entry || called.contains(&it) || self.target.is_exported(it);
+        let is_used = |it| called.contains(&it) || self.target.is_entered(it);
         routines.retain(|routine| is_used(routine.label()));
+        if self.program.wants(Stage::Reuse) {
+            reuse::reuse(&mut routines, self.target, &mut self.conventions);
+        }
+        for routine in routines.iter_mut().filter(|_| self.program.wants(Stage::Calls)) {
+            let (own, cpu) = (&self.conventions[routine.function().0], self.target.cpu);
+            calls::call_loop_body(&mut routine.lines, own, cpu, &mut self.labels);
+        }
         Ok(routines)
     }
 

@@ -15,6 +15,7 @@ pub struct Names<'a> {
     used: RefCell<BTreeSet<Symbol>>,
     paged: RefCell<BTreeSet<Symbol>>,
     skips: Cell<usize>,
+    tables: Cell<usize>,
 }
 
 impl Names<'_> {
@@ -87,8 +88,13 @@ pub fn object(
     frames: u16,
     stack: u16,
 ) -> Object {
-    let names =
-        Names { program, used: RefCell::default(), paged: RefCell::default(), skips: Cell::new(0) };
+    let names = Names {
+        program,
+        used: RefCell::default(),
+        paged: RefCell::default(),
+        skips: Cell::new(0),
+        tables: Cell::new(0),
+    };
     let piece = |name: &str, kind, assembly| Piece { name: name.to_owned(), kind, assembly };
     let text =
         |routine: &Routine| routine.lines.iter().map(|it| line(&names, target, it)).collect();
@@ -166,8 +172,11 @@ pub fn data(items: impl Iterator<Item = String>) -> String {
 fn line(names: &Names, target: &Target, line: &Line) -> String {
     match line {
         Line::Label(label) => format!("{}:\n", names.label(*label)),
+        Line::Pick => target.processor.pick(&format!("native_table{}", names.tables.get())),
         Line::Switch(entries) if is_wide(entries.len()) => {
-            target.processor.wide_switch(names, entries)
+            let table = format!("native_table{}", names.tables.replace(names.tables.get() + 1));
+            let entries: Vec<_> = entries.iter().map(|&entry| names.label(entry)).collect();
+            target.processor.wide_switch(&table, &entries)
         }
         Line::Switch(entries) => {
             let call = Line::Call(None, Label::Helper(Helper::Switch));

@@ -80,7 +80,7 @@ impl<'a> Finder<'a> {
         let mut numbers = BTreeMap::new();
         let mut kind = |line: &Line| {
             let next = numbers.len();
-            let can_share = !matches!(line, Line::Label(_) | Line::Switch(_));
+            let can_share = !matches!(line, Line::Label(_) | Line::Pick | Line::Switch(_));
             can_share.then(|| *numbers.entry(cold(line)).or_insert(next))
         };
         let kinds = routines.iter().map(|it| it.lines.iter().map(&mut kind).collect()).collect();

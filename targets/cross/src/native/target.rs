@@ -10,7 +10,7 @@ use super::render::Names;
 use super::survey::Survey;
 use super::z80::Z80;
 use crate::Cpu;
-use crate::ir::{Comparison, Function, Operator, Program, StaticId, Storage, Width};
+use crate::ir::{Comparison, Function, FunctionId, Operator, Program, StaticId, Storage, Width};
 use crate::object::Environment;
 use anyhow::{Context, Result, ensure};
 
@@ -52,8 +52,10 @@ pub trait Processor: Selector {
     /// lines it replaces.
     fn shorten(&self, lines: &[Line], live: Registers) -> Option<(usize, Line)>;
     fn helper(&self, helper: Helper) -> HelperCode;
-    /// Jumps by a table of addresses, and changes no more than the `Switch` helper does.
-    fn wide_switch(&self, names: &Names, entries: &[Label]) -> String;
+    /// Spells `Line::Pick`, which changes no more than the `Switch` helper does.
+    fn pick(&self, table: &str) -> String;
+    /// The jump to the address that was picked, and the table.
+    fn wide_switch(&self, table: &str, entries: &[String]) -> String;
     /// Spells anything but a label or a switch.
     fn text(&self, names: &Names, line: &Line) -> String;
 }
@@ -73,6 +75,7 @@ pub struct Target {
     in_one_page: Vec<bool>,
     pub room_for_frames: u16,
     pub outside: Outside,
+    entry: FunctionId,
 }
 
 pub const WORK: Address = Address { symbol: Symbol::Work, offset: 0 };
@@ -81,8 +84,8 @@ const INDEX_REACH: u16 = 224;
 const LARGEST_SCALAR: u16 = 4;
 /// A longer table would leave the linker too little choice.
 const LONGEST_UNSPLIT_TABLE: usize = 224;
-/// No less than either processor's `wide_switch` takes, apart from the table.
-const WIDE_SWITCH_BYTES: u16 = 13;
+/// No less than either processor's `pick` takes.
+const PICK_BYTES: u16 = 12;
 
 impl Target {
     pub fn new(
@@ -137,6 +140,7 @@ impl Target {
             in_one_page,
             room_for_frames: frames + room,
             outside: outside.clone(),
+            entry: program.entry,
         })
     }
 
@@ -150,6 +154,11 @@ impl Target {
 
     pub fn is_exported(&self, label: Label) -> bool {
         matches!(label, Label::Function(id) if self.outside.calls(id))
+    }
+
+    /// Whether anything but our own machine code goes to the label.
+    pub fn is_entered(&self, label: Label) -> bool {
+        label == Label::Function(self.entry) || self.is_exported(label)
     }
 
     pub fn is_near(&self, address: Address) -> bool {
@@ -189,9 +198,8 @@ impl Target {
         match (line, self.cpu) {
             (Line::Label(_), _) => 0,
             (Line::Do(instruction, _), _) => self.processor.size(self, *instruction),
-            (Line::Switch(labels), _) if is_wide(labels.len()) => {
-                WIDE_SWITCH_BYTES + 2 * labels.len() as u16
-            }
+            (Line::Pick, _) => PICK_BYTES,
+            (Line::Switch(labels), _) if is_wide(labels.len()) => 1 + 2 * labels.len() as u16,
             (Line::Switch(labels), _) => 3 + labels.len() as u16,
             (Line::Call(..), _) | (Line::Jump(None, _), Cpu::Mos6502) => 3,
             (Line::Jump(..) | Line::CountDown(_), _) | (Line::Return(Some(_)), Cpu::Mos6502) => 2,
@@ -206,6 +214,18 @@ impl Target {
             (Line::Jump(..), _) | (Line::Return(Some(_)), Cpu::Mos6502) => 3,
             (Line::CountDown(_), _) => 7,
             _ => self.size(line),
+        }
+    }
+
+    /// The registers and flags that the line itself may change, apart from what it calls.
+    pub fn changes(&self, line: &Line) -> Registers {
+        match line {
+            Line::Do(it, _) => it.writes() | self.processor.flags_changed(*it),
+            Line::Switch(entries) if is_wide(entries.len()) => 0,
+            Line::Switch(_) | Line::Pick => self.processor.helper(Helper::Switch).changes,
+            // A long one is a decrement and a jump.
+            Line::CountDown(_) => Register::B.bit() | FLAGS,
+            _ => 0,
         }
     }
 

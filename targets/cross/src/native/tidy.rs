@@ -7,8 +7,7 @@ use crate::ir::FunctionId;
 use std::collections::BTreeMap;
 
 pub fn tidy(lines: &mut Vec<Line>, target: &Target, conventions: &[Convention], id: FunctionId) {
-    let own = &conventions[id.0];
-    let tidier = Tidier { target, conventions, at_return: own.results | !own.changes };
+    let tidier = Tidier::new(target, conventions, id);
     loop {
         jumps::straighten(lines);
         if !tidier.remove_dead(lines) && !tidier.shorten(lines) {
@@ -17,25 +16,53 @@ pub fn tidy(lines: &mut Vec<Line>, target: &Target, conventions: &[Convention], 
     }
 }
 
+/// The registers whose values are wanted after each line.
+pub fn live_after(
+    lines: &[Line],
+    target: &Target,
+    conventions: &[Convention],
+    id: FunctionId,
+) -> Vec<Registers> {
+    Tidier::new(target, conventions, id).live_after(lines)
+}
+
+pub fn read_at_entry(
+    lines: &[Line],
+    target: &Target,
+    conventions: &[Convention],
+    id: FunctionId,
+) -> Registers {
+    Tidier { target, conventions, at_return: conventions[id.0].results }.live_after(lines)[0]
+}
+
 struct Tidier<'a> {
     target: &'a Target,
     conventions: &'a [Convention],
     at_return: Registers,
 }
 
-impl Tidier<'_> {
+impl<'a> Tidier<'a> {
+    fn new(target: &'a Target, conventions: &'a [Convention], id: FunctionId) -> Self {
+        let own = &conventions[id.0];
+        Tidier { target, conventions, at_return: own.results | !own.changes }
+    }
+
     /// The registers that a line reads, and those that it overwrites.
     fn effects(&self, line: &Line) -> (Registers, Registers) {
         let processor = self.target.processor;
         let helper = |helper| (processor.helper(helper).reads, processor.helper(helper).changes);
         match line {
-            Line::Do(it, _) => (it.reads(), it.writes() | processor.flags_changed(*it)),
+            Line::Do(it, _) => (it.reads(), self.target.changes(line)),
             Line::Call(_, Label::Function(id)) => {
-                let Convention { parameters, changes, .. } = &self.conventions[id.0];
-                (parameters.iter().fold(0, |all, &home| all | home_registers(home)), *changes)
+                let Convention { parameters, also_reads, changes, .. } = &self.conventions[id.0];
+                let homes = parameters.iter().map(|&home| home_registers(home));
+                (homes.fold(*also_reads, |all, home| all | home), *changes)
             }
             Line::Call(_, Label::Helper(called)) => helper(*called),
-            Line::Switch(_) => helper(Helper::Switch),
+            Line::Switch(entries) if is_wide(entries.len()) => {
+                (Register::H.bit() | Register::L.bit(), 0)
+            }
+            Line::Switch(_) | Line::Pick => helper(Helper::Switch),
             Line::Jump(Some(condition), _) => (condition.flag.bit(), 0),
             Line::CountDown(_) => (Register::B.bit(), 0),
             Line::Return(_) => (self.at_return, 0),

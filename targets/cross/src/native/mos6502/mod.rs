@@ -5,7 +5,7 @@ mod select;
 use super::code::Operation::*;
 use super::code::{ACCUMULATOR as A, *};
 use super::knowledge::Knowledge;
-use super::render::{Names, data};
+use super::render::Names;
 use super::target::{HelperCode, Processor, Target};
 
 pub struct Mos6502;
@@ -92,16 +92,13 @@ impl Processor for Mos6502 {
         HelperCode { assembly: SWITCH, reads, changes: reads | Register::Y.bit() | FLAGS }
     }
 
+    fn pick(&self, table: &str) -> String {
+        format!("\tasl a\n\ttay\n\tlda {table}+1,y\n\tpha\n\tlda {table},y\n\tpha\n")
+    }
+
     /// `rts` goes to the byte after the address that it pulls.
-    fn wide_switch(&self, names: &Names, entries: &[Label]) -> String {
-        let (mut code, mut tables) = (String::from("\ttay\n"), String::new());
-        for half in [">", "<"] {
-            let table = names.fresh_label();
-            let bytes = entries.iter().map(|&entry| format!("{half}{}-1", names.label(entry)));
-            code += &format!("\tlda {table},y\n\tpha\n");
-            tables += &format!("{table}:\n{}", data(bytes));
-        }
-        format!("{code}\trts\n{tables}")
+    fn wide_switch(&self, table: &str, entries: &[String]) -> String {
+        format!("\trts\n{table}:\n\tdw {}-1\n", entries.join("-1, "))
     }
 
     fn text(&self, names: &Names, line: &Line) -> String {

@@ -15,16 +15,15 @@ const DE: Pair = Pair(Register::E, Register::D);
 const HL: Pair = Pair(Register::L, Register::H);
 
 /// Follows a load of HL with the table's address.
-const WIDE_SWITCH: &str = "\
+const PICK: &str = "\
 \tadd a,a
-\tld e,a
-\tld d,0
-\tadd hl,de
+\tld c,a
+\tld b,0
+\tadd hl,bc
 \tld a,(hl)
 \tinc hl
 \tld h,(hl)
 \tld l,a
-\tjp (hl)
 ";
 
 const INDEX: &str = "\
@@ -40,11 +39,11 @@ const INDEX: &str = "\
 /// Each entry is the distance from the entry itself.
 const SWITCH: &str = "\
 \tpop hl
-\tld e,a
-\tld d,0
-\tadd hl,de
-\tld e,(hl)
-\tadd hl,de
+\tld c,a
+\tld b,0
+\tadd hl,bc
+\tld c,(hl)
+\tadd hl,bc
 \tjp (hl)
 ";
 
@@ -153,15 +152,17 @@ impl Processor for Z80 {
             Helper::Switch => HelperCode {
                 assembly: SWITCH,
                 reads: Register::A.bit(),
-                changes: changes | DE.bits(),
+                changes: changes | BC.bits(),
             },
         }
     }
 
-    fn wide_switch(&self, names: &Names, entries: &[Label]) -> String {
-        let table = names.fresh_label();
-        let words: Vec<_> = entries.iter().map(|&entry| names.label(entry)).collect();
-        format!("\tld hl,{table}\n{WIDE_SWITCH}{table}:\n\tdw {}\n", words.join(", "))
+    fn pick(&self, table: &str) -> String {
+        format!("\tld hl,{table}\n{PICK}")
+    }
+
+    fn wide_switch(&self, table: &str, entries: &[String]) -> String {
+        format!("\tjp (hl)\n{table}:\n\tdw {}\n", entries.join(", "))
     }
 
     fn text(&self, names: &Names, line: &Line) -> String {
@@ -180,7 +181,7 @@ impl Processor for Z80 {
             Line::Call(condition, label) => transfer("call", *condition, Some(label)),
             Line::Return(condition) => transfer("ret", *condition, None),
             Line::CountDown(label) => transfer("djnz", None, Some(label)),
-            Line::Label(_) | Line::Switch(_) => unreachable!("both processors spell these alike"),
+            _ => unreachable!("{line:?} is spelled elsewhere"),
         }
     }
 }
