@@ -2,19 +2,33 @@
 
 use crate::ir::{Address, Expression, FunctionId, Label, LocalId, Statement};
 
-/// Defines each accessor once, for both shared and exclusive borrows.
+/// Defines each accessor once, for both shared and exclusive borrows. The walkers below use the
+/// visiting forms, since making a list at every node would take most of the optimiser's time.
 macro_rules! accessors {
-    ($operands:ident, $bodies:ident, $iter:ident, $deref:ident $(, $mut:tt)?) => {
+    ($operands:ident, $bodies:ident, $for_operands:ident, $for_bodies:ident,
+     $iter:ident, $deref:ident $(, $mut:tt)?) => {
         impl Expression {
             /// In the order of evaluation.
             pub(crate) fn $operands(&$($mut)? self) -> Vec<&$($mut)? Expression> {
+                let mut found = Vec::new();
+                self.$for_operands(|operand| found.push(operand));
+                found
+            }
+
+            fn $for_operands<'a>(
+                &'a $($mut)? self,
+                mut visit: impl FnMut(&'a $($mut)? Expression),
+            ) {
                 use Expression::*;
                 match self {
-                    Constant(..) | Local(..) => Vec::new(),
-                    Load(_, at) | AddressOf(at) => at.index.$deref().into_iter().collect(),
-                    Call(_, _, arguments) => arguments.$iter().collect(),
-                    Binary(_, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => vec![a, b],
-                    Not(inner) | Widen(inner) | LowByte(inner) => vec![inner],
+                    Constant(..) | Local(..) => {}
+                    Load(_, at) | AddressOf(at) => at.index.$deref().into_iter().for_each(visit),
+                    Call(_, _, arguments) => arguments.$iter().for_each(visit),
+                    Binary(_, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => {
+                        visit(a);
+                        visit(b);
+                    }
+                    Not(inner) | Widen(inner) | LowByte(inner) => visit(inner),
                 }
             }
         }
@@ -22,47 +36,73 @@ macro_rules! accessors {
         impl Statement {
             /// What is evaluated before any of the bodies, in order.
             pub(crate) fn $operands(&$($mut)? self) -> Vec<&$($mut)? Expression> {
+                let mut found = Vec::new();
+                self.$for_operands(|operand| found.push(operand));
+                found
+            }
+
+            fn $for_operands<'a>(
+                &'a $($mut)? self,
+                mut visit: impl FnMut(&'a $($mut)? Expression),
+            ) {
                 use Statement::*;
                 match self {
-                    Set(_, value) | If(value, ..) | Switch { value, .. } => vec![value],
-                    Store(at, value) => [value].into_iter().chain(at.index.$deref()).collect(),
-                    Call(_, arguments) => arguments.$iter().collect(),
-                    Return(value) => value.$iter().collect(),
-                    Block(..) | Loop(..) | Break(_) | Continue(_) => Vec::new(),
+                    Set(_, value) | If(value, ..) | Switch { value, .. } => visit(value),
+                    Store(at, value) => {
+                        visit(value);
+                        at.index.$deref().into_iter().for_each(visit);
+                    }
+                    Call(_, arguments) => arguments.$iter().for_each(visit),
+                    Return(value) => value.$iter().for_each(visit),
+                    Block(..) | Loop(..) | Break(_) | Continue(_) => {}
                 }
             }
 
             pub(crate) fn $bodies(&$($mut)? self) -> Vec<&$($mut)? Vec<Statement>> {
+                let mut found = Vec::new();
+                self.$for_bodies(|body| found.push(body));
+                found
+            }
+
+            fn $for_bodies<'a>(
+                &'a $($mut)? self,
+                mut visit: impl FnMut(&'a $($mut)? Vec<Statement>),
+            ) {
                 match self {
-                    Statement::If(_, then, otherwise) => vec![then, otherwise],
-                    Statement::Switch { arms, default, .. } => {
-                        arms.$iter().map(|arm| &$($mut)? arm.body).chain(default).collect()
+                    Statement::If(_, then, otherwise) => {
+                        visit(then);
+                        visit(otherwise);
                     }
-                    Statement::Block(_, body) | Statement::Loop(_, body) => vec![body],
-                    _ => Vec::new(),
+                    Statement::Switch { arms, default, .. } => {
+                        arms.$iter().map(|arm| &$($mut)? arm.body).chain(default).for_each(visit)
+                    }
+                    Statement::Block(_, body) | Statement::Loop(_, body) => visit(body),
+                    _ => {}
                 }
             }
         }
     };
 }
 
-accessors!(inputs, lists, iter, as_deref);
-accessors!(inputs_mut, lists_mut, iter_mut, as_deref_mut, mut);
+accessors!(inputs, lists, for_inputs, for_lists, iter, as_deref);
+accessors!(inputs_mut, lists_mut, for_inputs_mut, for_lists_mut, iter_mut, as_deref_mut, mut);
 
 impl Expression {
     /// Visits operands before the expression that holds them.
     pub(crate) fn each<'a>(&'a self, visit: &mut impl FnMut(&'a Expression)) {
-        self.inputs().into_iter().for_each(|input| input.each(visit));
+        self.for_inputs(|input| input.each(visit));
         visit(self);
     }
 
     pub(crate) fn each_mut(&mut self, visit: &mut impl FnMut(&mut Expression)) {
-        self.inputs_mut().into_iter().for_each(|input| input.each_mut(visit));
+        self.for_inputs_mut(|input| input.each_mut(visit));
         visit(self);
     }
 
     pub(crate) fn holds(&self, test: &impl Fn(&Expression) -> bool) -> bool {
-        test(self) || self.inputs().into_iter().any(|input| input.holds(test))
+        let mut found = test(self);
+        self.for_inputs(|input| found = found || input.holds(test));
+        found
     }
 
     pub(crate) fn reads_local(&self, local: LocalId) -> bool {
@@ -108,14 +148,14 @@ impl Expression {
 pub fn statements<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
     for statement in body {
         visit(statement);
-        statement.lists().into_iter().for_each(|inner| statements(inner, visit));
+        statement.for_lists(|inner| statements(inner, visit));
     }
 }
 
 /// Visits each statement after those inside it.
 pub fn statements_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Statement)) {
     for statement in body {
-        statement.lists_mut().into_iter().for_each(|inner| statements_mut(inner, visit));
+        statement.for_lists_mut(|inner| statements_mut(inner, visit));
         visit(statement);
     }
 }
@@ -123,18 +163,18 @@ pub fn statements_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Statem
 /// Replaces each statement, innermost first, with whatever `rewrite` appends to its list.
 pub fn rewrite(body: &mut Vec<Statement>, change: &mut impl FnMut(Statement, &mut Vec<Statement>)) {
     for mut statement in std::mem::take(body) {
-        statement.lists_mut().into_iter().for_each(|inner| rewrite(inner, change));
+        statement.for_lists_mut(|inner| rewrite(inner, change));
         change(statement, body);
     }
 }
 
 pub fn expressions<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Expression)) {
-    statements(body, &mut |statement| statement.inputs().into_iter().for_each(|e| e.each(visit)));
+    statements(body, &mut |statement| statement.for_inputs(|e| e.each(visit)));
 }
 
 pub fn expressions_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Expression)) {
     statements_mut(body, &mut |statement| {
-        statement.inputs_mut().into_iter().for_each(|input| input.each_mut(visit));
+        statement.for_inputs_mut(|input| input.each_mut(visit));
     });
 }
 
@@ -200,13 +240,13 @@ pub fn addresses_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Address
 
 pub fn locals_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut LocalId)) {
     statements_mut(body, &mut |statement| {
-        for input in statement.inputs_mut() {
+        statement.for_inputs_mut(|input| {
             input.each_mut(&mut |part| {
                 if let Expression::Local(_, local) = part {
                     visit(local);
                 }
             });
-        }
+        });
         if let Statement::Set(local, _) = statement {
             visit(local);
         }
