@@ -85,6 +85,11 @@ impl Game {
         self.blame(rushlight_machines::lay_out_to_fit(&self.model, target, dice))
     }
 
+    pub fn surely_fits(&self, target: Target) -> Result<bool> {
+        let dice = self.dice.unwrap_or_default();
+        self.blame(rushlight_machines::surely_fits(&self.model, target, dice))
+    }
+
     /// Puts the game's name before an error.
     pub fn blame<T>(&self, result: Result<T>) -> Result<T> {
         result.with_context(|| self.path.display().to_string())

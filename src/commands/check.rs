@@ -36,26 +36,34 @@ pub fn run(arguments: Arguments) -> Result<()> {
         count(tested.outcomes.len(), "test")
     );
     tested.unprinted.iter().for_each(report::diagnostic);
-    let footprint =
-        game.lay_out_to_fit(arguments.hardware.or(Target::smallest(Machine::Trs80))?)?.footprint;
+    let target = fit(&game, arguments.hardware.or(Target::smallest(Machine::Trs80))?)?;
+
+    let mut verdict = format!("{}: no mistakes", report::plain(game.name()));
+    if !tested.outcomes.is_empty() {
+        verdict += &format!(", {} passed", count(tested.outcomes.len(), "test"));
+    }
+    if target.medium == Medium::Disk {
+        verdict += &format!(", and it needs a {}", target);
+    }
+    if !(game.warnings().is_empty() && tested.unprinted.is_empty()) {
+        verdict += ", but see the warnings";
+    }
+    Ok(writeln!(io::stdout(), "{verdict}")?)
+}
+
+/// The target as it must be for the game to fit.
+fn fit(game: &Game, target: Target) -> Result<Target> {
+    if game.surely_fits(target)? {
+        return Ok(target);
+    }
+    let footprint = game.lay_out_to_fit(target)?.footprint;
     if let Err(error) = game.blame(footprint.ensure_fits()) {
         for text in footprint.texts.iter().take(LARGEST_TEXTS) {
             report::note(format!("a text of {} bytes starts: {:.50}", text.size, text.name));
         }
         return Err(error);
     }
-
-    let mut verdict = format!("{}: no mistakes", report::plain(game.name()));
-    if !tested.outcomes.is_empty() {
-        verdict += &format!(", {} passed", count(tested.outcomes.len(), "test"));
-    }
-    if footprint.target.medium == Medium::Disk {
-        verdict += &format!(", and it needs a {}", footprint.target);
-    }
-    if !(game.warnings().is_empty() && tested.unprinted.is_empty()) {
-        verdict += ", but see the warnings";
-    }
-    Ok(writeln!(io::stdout(), "{verdict}")?)
+    Ok(footprint.target)
 }
 
 fn count(number: usize, noun: &str) -> String {

@@ -5,7 +5,7 @@ use crate::link::{Layout, Linker, Payload};
 use crate::profile::{hot_functions, mark_hottest};
 use crate::{Footprint, Image, Item, Medium, Part, Target};
 use anyhow::Result;
-use rushlight_cross::ir::Program;
+use rushlight_cross::ir::{self, Program};
 use rushlight_cross::pcode::{self, Choice};
 use rushlight_cross::request::{Binding, Request};
 use rushlight_cross::{front, optimise};
@@ -18,6 +18,8 @@ const STEPS: usize = 6;
 const MOST_GAIN: isize = 2000;
 /// In a game that fits anyway, a smaller saving is not worth the time that p-code takes.
 const LEAST_GAIN: usize = 48;
+/// More than the code, drivers and stack of any game on tape.
+const MOST_CODE: usize = 8000;
 
 /// A game that does not fit is an error.
 pub fn build(model: &Model, target: Target, dice: Dice) -> Result<Image> {
@@ -34,6 +36,22 @@ pub fn build_apart(model: &Model, target: Target, dice: Dice) -> Result<Image> {
 /// Works whether or not the game fits.
 pub fn measure(model: &Model, target: Target, dice: Dice) -> Result<Footprint> {
     Ok(lay_out(model, target, dice)?.footprint)
+}
+
+/// Whether the game fits on a tape with so much to spare that there is no need to compile it.
+pub fn surely_fits(model: &Model, target: Target, dice: Dice) -> Result<bool> {
+    if target.medium == Medium::Disk || target.wide {
+        return Ok(false);
+    }
+    let Job { linker, packed, .. } = Job::new(model, target, dice, false)?;
+    let data_end = usize::from(linker.story_origin) + packed.bytes.len();
+    let Some(room) = target.ram_end().checked_sub(data_end + MOST_CODE) else { return Ok(false) };
+    let program = front::translate(&request(&packed, linker.board.screen, &[]))?;
+    let sizes = program.statics.iter().map(|it| match &it.storage {
+        ir::Storage::Variable { size } => usize::from(*size),
+        ir::Storage::Table(bytes) => bytes.len(),
+    });
+    Ok(sizes.sum::<usize>() <= room)
 }
 
 /// Moves a game that is too big for a tape to a disk.
@@ -180,6 +198,20 @@ mod tests {
     use rushlight_emulator::{Machine as Emulator, Model as Computer};
     use rushlight_story::Quirks;
     use std::{fs, path::Path};
+
+    #[test]
+    fn the_fullest_engine_is_well_within_the_room_that_is_allowed_for_it() {
+        let path =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stories/sentences.story");
+        let model = rushlight_story::read(&path, &fs::read(&path).unwrap(), Quirks::default());
+        let model = model.unwrap();
+        for machine in [Machine::Trs80Model3, Machine::Apple2e] {
+            let parts = measure(&model, Target::smallest(machine), Dice::Timed).unwrap().parts;
+            let is_code = |part| matches!(part, Part::Engine | Part::Drivers | Part::Stack);
+            let code: usize = parts.iter().filter(|it| is_code(it.0)).map(|it| it.1).sum();
+            assert!(code < MOST_CODE * 9 / 10, "{machine}: {code}");
+        }
+    }
 
     #[test]
     fn a_game_that_is_a_little_too_big_trades_speed_for_room_and_can_still_be_won() {
