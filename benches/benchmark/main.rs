@@ -2,6 +2,7 @@
 
 mod budgets;
 mod games;
+mod host;
 mod measure;
 mod record;
 mod share;
@@ -22,7 +23,7 @@ const PAGE: &str = "docs/performance.md";
 /// Prints Rushlight's sizes and speeds. CORPUS names the folder of published games.
 #[derive(Parser)]
 struct Arguments {
-    /// Measure only the games whose names have this in them
+    /// Measure only the games whose names have this in them, or with `host` only the commands
     #[arg(conflicts_with_all = ["check", "record", "publish"])]
     only: Option<String>,
     /// Fail if a floor is broken, or a figure is worse than the recorded one
@@ -53,10 +54,13 @@ fn main() -> Result<()> {
     let results = Results::of(&games)?;
     let budgets = budgets::all(&results);
 
+    let is_exact = arguments.check || arguments.record;
+    let times_host = arguments.only.as_ref().map_or(!is_exact, |only| only == "host");
     let tables = [
         ("budgets", budgets::table(&budgets)),
         ("own games", table::of_runs(results.runs.iter().filter(|it| !it.game.is_published))),
         ("published games", table::of_runs(results.runs.iter().filter(|it| it.game.is_published))),
+        ("host", if times_host { host::table()? } else { String::new() }),
     ];
     for (name, table) in tables.iter().filter(|(_, table)| !table.is_empty()) {
         println!("{table}");

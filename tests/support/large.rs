@@ -41,6 +41,18 @@ pub fn with_two_words() -> Large {
     generate("parser two words\n", 70, 60, 40_000)
 }
 
+/// With a `percent` of 100, it is near the limits on rooms and things, packed text and rules.
+pub fn towards_the_limits(percent: usize) -> Large {
+    let [rooms, things, prose, rules] = [120, 120, 55_000, 3_200].map(|it| it * percent / 100);
+    let mut story = generate("number count 0 to 5000\n", rooms, things, prose);
+    for rule in 0..rules {
+        let (thing, count) = (rule % things, rule / things);
+        let rule = format!("after examine thing{thing} when count is {count}: add 1 to count\n");
+        story.source += &rule;
+    }
+    story
+}
+
 /// Rules stay in memory, so this needs more than 16K even on a disk.
 pub fn with_too_many_rules() -> String {
     let rule = |step| format!("every turn:\n{}", format!("  add {step} to count\n").repeat(100));
