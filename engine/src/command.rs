@@ -16,7 +16,7 @@ pub(crate) struct Command {
     pub(crate) action: u8,
     actor: Thing,
     pub(crate) noun: Thing,
-    /// The nouns are all the things with a rank.
+    /// The nouns are all the things that were chosen.
     pub(crate) several: bool,
     pub(crate) second: Thing,
     pub(crate) direction: Thing,
@@ -112,13 +112,11 @@ impl<C: Console> Game<'_, C> {
     }
 
     fn act_on_each(&mut self) {
-        for rank in 1..=self.nouns.last_rank {
-            for thing in self.things() {
-                if self.rank(thing) == rank && !self.flag(Flag::INTERRUPTED) {
-                    self.command.noun = thing;
-                    self.hook_on(Hook::Label, thing);
-                    self.act();
-                }
+        for place in 0..self.nouns.chosen.count {
+            if !self.flag(Flag::INTERRUPTED) {
+                self.command.noun = self.nouns.chosen.at(place);
+                self.hook_on(Hook::Label, self.command.noun);
+                self.act();
             }
         }
     }

@@ -86,7 +86,6 @@ impl<'a, C: Console> Game<'a, C> {
         self.slot = 1;
         self.restart();
         if self.story.sentences {
-            self.forget_them();
             self.forget_spare();
         }
         self.hook(Hook::Start);

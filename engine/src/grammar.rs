@@ -33,8 +33,8 @@ pub struct Grammar<'a> {
     /// For each thing slot: its flags, and the routine that stops for the things that suit it.
     pub slot_flags: &'a [u8],
     pub slot_filters: &'a [u8],
-    /// For each thing: the name that is its noun, its other names, and a zero.
-    pub thing_names: Cursor,
+    /// Where each thing's names start, its noun first. They end where the next thing's start.
+    pub thing_names: &'a [Cursor],
     /// Names from this one up stand for all that they fit.
     pub first_plural: u8,
     /// The variable for IT. Those for HIM and HER follow.

@@ -60,5 +60,5 @@ pub mod format {
     pub use crate::save::{HEADER_SIZE, STAMP_SIZE, VERSION, checksum};
     pub use crate::slots::SLOTS;
     pub use crate::text::{END, LITERAL_OFFSET, NEW_LINE, PAIR_DEPTH_LIMIT};
-    pub use crate::words::{KEY_LIMIT, Key, NEW_MEANING, PUNCTUATION};
+    pub use crate::words::{IS_NAME, KEY_LIMIT, Key, NEW_MEANING, PUNCTUATION};
 }

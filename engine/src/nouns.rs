@@ -3,12 +3,13 @@
 //! A slot's words are phrases, joined by AND and BUT. Every visible thing is weighed against
 //! each phrase, and the best fit is taken.
 
+use core::mem;
+
 use crate::console::Console;
 use crate::game::Game;
 use crate::grammar::{COMMAND_SLOT, FIRST_THING_SLOT, Span};
 use crate::hook::Hook;
 use crate::state::{Trait, Variable};
-use crate::story::Cursor;
 use crate::tokens::Role;
 use crate::world::Thing;
 
@@ -21,43 +22,53 @@ const SUITS_SLOT: u8 = 1;
 const HAS_EVERY_WORD: u8 = 2;
 const ENDS_IN_NOUN: u8 = 4;
 
+/// Some things, each at most once.
+pub(crate) struct List {
+    things: [Thing; THING_LIMIT],
+    pub(crate) count: u8,
+}
+
+impl Default for List {
+    fn default() -> Self {
+        List { things: [Thing::NOTHING; THING_LIMIT], count: 0 }
+    }
+}
+
+impl List {
+    pub(crate) fn at(&self, place: u8) -> Thing {
+        self.things[usize::from(place)]
+    }
+
+    fn push(&mut self, thing: Thing) {
+        self.things[usize::from(self.count)] = thing;
+        self.count += 1;
+    }
+
+    fn contains(&self, thing: Thing) -> bool {
+        for place in 0..self.count {
+            if self.at(place) == thing {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct Nouns {
-    /// How well each thing fits the phrase last weighed.
-    fits: [u8; THING_LIMIT],
-    /// For each thing, which phrase of the list chose it, or 0.
-    ranks: [u8; THING_LIMIT],
-    them: [bool; THING_LIMIT],
-    pub(crate) last_rank: u8,
+    /// The things that best fit the phrase last weighed.
+    best: List,
+    /// What the slot's phrases have come to, in the order that they were named.
+    pub(crate) chosen: List,
+    them: List,
     /// The words being weighed.
     phrase: Span,
     /// The phrase has ALL, THEM or a plural.
     wants_all: bool,
     /// The phrase has a name or a pronoun, and is not a bare ALL or empty.
     is_named: bool,
-    best_fit: u8,
-    /// How many things have the best fit, and the last of them.
-    best_count: u8,
-    best_thing: Thing,
     /// Something that fits the words suits the slot too.
     any_suits: bool,
-}
-
-impl Default for Nouns {
-    fn default() -> Self {
-        Nouns {
-            fits: [0; THING_LIMIT],
-            ranks: [0; THING_LIMIT],
-            them: [false; THING_LIMIT],
-            last_rank: 0,
-            phrase: Span::default(),
-            wants_all: false,
-            is_named: false,
-            best_fit: 0,
-            best_count: 0,
-            best_thing: Thing::NOTHING,
-            any_suits: false,
-        }
-    }
 }
 
 impl<C: Console> Game<'_, C> {
@@ -79,26 +90,15 @@ impl<C: Console> Game<'_, C> {
         self.story.grammar.slot_flags[usize::from(slot) - usize::from(FIRST_THING_SLOT)]
     }
 
-    pub(crate) fn rank(&self, thing: Thing) -> u8 {
-        self.nouns.ranks[self.index(thing)]
-    }
-
-    fn fits_best(&self, thing: Thing) -> bool {
-        self.nouns.fits[self.index(thing)] == self.nouns.best_fit
-    }
-
-    pub(crate) fn forget_them(&mut self) {
-        for thing in self.things() {
-            self.nouns.them[self.index(thing)] = false;
-        }
-    }
-
     pub(crate) fn note_them(&mut self) {
-        if self.command.several || self.has_trait(self.command.noun, Trait::PLURAL) {
-            for thing in self.things() {
-                let is_chosen = self.command.several && self.rank(thing) != 0;
-                self.nouns.them[self.index(thing)] = is_chosen || thing == self.command.noun;
+        if self.command.several {
+            self.nouns.them.count = 0;
+            for place in 0..self.nouns.chosen.count {
+                self.nouns.them.push(self.nouns.chosen.at(place));
             }
+        } else if self.has_trait(self.command.noun, Trait::PLURAL) {
+            self.nouns.them.count = 0;
+            self.nouns.them.push(self.command.noun);
         }
     }
 
@@ -106,10 +106,7 @@ impl<C: Console> Game<'_, C> {
         if span.end == 0 {
             return true;
         }
-        for thing in self.things() {
-            self.nouns.ranks[self.index(thing)] = 0;
-        }
-        self.nouns.last_rank = 0;
+        self.nouns.chosen.count = 0;
         let takes_many = self.slot_flags(span.slot) & SLOT_TAKES_MANY != 0;
         let mut excluding = false;
         let mut explained = false;
@@ -121,7 +118,7 @@ impl<C: Console> Game<'_, C> {
             }
             self.weigh_answer_or_all(span.slot, start, end);
             let (wants_all, is_named) = (self.nouns.wants_all, self.nouns.is_named);
-            let best_count = self.nouns.best_count;
+            let best_count = self.nouns.best.count;
             let several = end != span.end || wants_all && (best_count > 1 || !is_named);
             if several && !takes_many {
                 return self.refuse(Hook::OnlyOne);
@@ -144,13 +141,11 @@ impl<C: Console> Game<'_, C> {
             excluding |= self.role_at(end) == Role::BUT;
             start = end + 1;
         }
-        for thing in self.things() {
-            if self.rank(thing) != 0 {
-                self.fill(span.slot, thing);
-                return true;
-            }
+        if self.nouns.chosen.count == 0 {
+            return !explained && self.refuse(Hook::NothingSuits);
         }
-        !explained && self.refuse(Hook::NothingSuits)
+        self.fill(span.slot, self.nouns.chosen.at(0));
+        true
     }
 
     fn fill(&mut self, slot: u8, thing: Thing) {
@@ -162,18 +157,20 @@ impl<C: Console> Game<'_, C> {
     }
 
     fn include(&mut self) {
-        self.nouns.last_rank += 1;
-        for thing in self.things() {
-            if self.fits_best(thing) && self.rank(thing) == 0 {
-                self.nouns.ranks[self.index(thing)] = self.nouns.last_rank;
+        for place in 0..self.nouns.best.count {
+            let thing = self.nouns.best.at(place);
+            if !self.nouns.chosen.contains(thing) {
+                self.nouns.chosen.push(thing);
             }
         }
     }
 
+    /// Drops all that fits the phrase, however poorly.
     fn exclude(&mut self) {
-        for thing in self.things() {
-            if self.nouns.fits[self.index(thing)] != 0 {
-                self.nouns.ranks[self.index(thing)] = 0;
+        for place in 0..mem::take(&mut self.nouns.chosen.count) {
+            let thing = self.nouns.chosen.at(place);
+            if self.fit(thing) == 0 {
+                self.nouns.chosen.push(thing);
             }
         }
     }
@@ -196,12 +193,11 @@ impl<C: Console> Game<'_, C> {
         } else {
             self.hook(Hook::AskWhichOne);
         }
-        for thing in self.things() {
-            if self.fits_best(thing) && thing != self.nouns.best_thing {
-                self.hook_on(Hook::Choice, thing);
-            }
+        let last = self.nouns.best.count - 1;
+        for place in 0..last {
+            self.hook_on(Hook::Choice, self.nouns.best.at(place));
         }
-        self.hook_on(Hook::LastChoice, self.nouns.best_thing);
+        self.hook_on(Hook::LastChoice, self.nouns.best.at(last));
         self.parse.preposition = Role::NONE;
         self.await_answer(end, Role::NONE);
         false
@@ -215,12 +211,12 @@ impl<C: Console> Game<'_, C> {
         }
         if slot >= FIRST_THING_SLOT && self.parse.missing_is_last {
             self.weigh(slot, 0, 0);
-            if self.nouns.best_count == 1 {
-                self.fill(slot, self.nouns.best_thing);
+            if self.nouns.best.count == 1 {
+                self.fill(slot, self.nouns.best.at(0));
                 if self.slot_is_second(slot) {
                     self.assign(Variable::WORD, Thing(self.parse.preposition.0));
                 }
-                self.hook_on(Hook::Guess, self.nouns.best_thing);
+                self.hook_on(Hook::Guess, self.nouns.best.at(0));
                 return true;
             }
         }
@@ -248,7 +244,7 @@ impl<C: Console> Game<'_, C> {
     fn weigh_answer_or_all(&mut self, slot: u8, start: u8, end: u8) {
         self.weigh(slot, start, end);
         for position in start..end {
-            if self.nouns.best_count == 0 && self.role_at(position) == Role::ANSWER {
+            if self.nouns.best.count == 0 && self.role_at(position) == Role::ANSWER {
                 self.weigh(slot, position + 1, end);
             }
         }
@@ -258,25 +254,23 @@ impl<C: Console> Game<'_, C> {
         self.nouns.phrase = Span { slot, start, end };
         self.survey_phrase();
         self.publish();
-        self.nouns.best_fit = HAS_EVERY_WORD;
-        self.nouns.best_count = 0;
+        self.nouns.best.count = 0;
         self.nouns.any_suits = false;
-        let mut names = self.story.grammar.thing_names;
-        for thing in self.things() {
-            let fit = self.fit(thing, names);
-            self.nouns.fits[self.index(thing)] = fit;
-            if fit > self.nouns.best_fit {
-                self.nouns.best_fit = fit;
-                self.nouns.best_count = 0;
+        let mut best_fit = HAS_EVERY_WORD;
+        let mut thing = Thing::NOTHING;
+        loop {
+            thing = self.next_within(self.here(), thing);
+            if thing == Thing::NOTHING {
+                return;
             }
-            if fit == self.nouns.best_fit {
-                self.nouns.best_count += 1;
-                self.nouns.best_thing = thing;
+            let fit = self.fit(thing);
+            if fit > best_fit {
+                best_fit = fit;
+                self.nouns.best.count = 0;
             }
-            while self.story.byte(names) != 0 {
-                names = names.ahead(1);
+            if fit == best_fit {
+                self.nouns.best.push(thing);
             }
-            names = names.ahead(1);
         }
     }
 
@@ -298,15 +292,14 @@ impl<C: Console> Game<'_, C> {
             || self.name_at(position) != 0 && !self.is_filler(role)
     }
 
-    fn fit(&mut self, thing: Thing, names: Cursor) -> u8 {
+    fn fit(&mut self, thing: Thing) -> u8 {
         let mut fit = HAS_EVERY_WORD;
         for position in self.nouns.phrase.start..self.nouns.phrase.end {
             if self.narrows(position) {
-                if !self.answers_to(thing, names, position) {
+                fit = self.fit_of_word(thing, position);
+                if fit == 0 {
                     return 0;
                 }
-                let is_noun = self.name_at(position) == self.story.byte(names);
-                fit = if is_noun { HAS_EVERY_WORD + ENDS_IN_NOUN } else { HAS_EVERY_WORD };
             }
         }
         if !self.is_visible(thing) {
@@ -324,23 +317,25 @@ impl<C: Console> Game<'_, C> {
         if self.nouns.is_named { fit } else { 0 }
     }
 
-    fn answers_to(&self, thing: Thing, mut names: Cursor, position: u8) -> bool {
+    fn fit_of_word(&self, thing: Thing, position: u8) -> u8 {
         let name = self.name_at(position);
         if name == 0 {
-            let role = self.role_at(position);
-            return if role == Role::THEM {
-                self.nouns.them[self.index(thing)]
-            } else {
-                self.pronoun(role) == thing
+            let is_meant = match self.role_at(position) {
+                Role::THEM => self.nouns.them.contains(thing),
+                role => self.pronoun(role) == thing,
             };
+            return if is_meant { HAS_EVERY_WORD } else { 0 };
         }
-        while self.story.byte(names) != 0 {
+        let mut fit = HAS_EVERY_WORD + ENDS_IN_NOUN;
+        let mut names = self.story.grammar.thing_names[self.index(thing)];
+        while names != self.story.grammar.thing_names[self.index(thing) + 1] {
             if self.story.byte(names) == name {
-                return true;
+                return fit;
             }
+            fit = HAS_EVERY_WORD;
             names = names.ahead(1);
         }
-        false
+        0
     }
 
     /// What IT, HIM or HER stands for.

@@ -19,7 +19,7 @@ impl<C: Console> Game<'_, C> {
             if self.word_is_empty() {
                 break;
             }
-            if self.story.slot_verbs.contains(&self.look_up_verb()) {
+            if self.word_takes_slot() {
                 self.slot = 1;
                 verbs += 1;
                 words_to_come = 2;
@@ -35,6 +35,16 @@ impl<C: Console> Game<'_, C> {
             self.slot = self.typed_at(number_at) - b'0';
             self.line[usize::from(number_at)] = b' ';
         }
+    }
+
+    fn word_takes_slot(&mut self) -> bool {
+        let verb = if self.story.sentences {
+            self.look_up_in_buckets();
+            self.words.role.0
+        } else {
+            self.look_up_verb()
+        };
+        self.story.slot_verbs.contains(&verb)
     }
 
     /// Tells the player if the number was no slot's.

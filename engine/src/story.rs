@@ -69,7 +69,10 @@ pub struct Story<'a> {
     /// Letters past this many are ignored.
     pub word_length: u8,
     pub key_size: u8,
-    /// For the sentence parser, the first list holds all words but the names of things.
+    /// The sentence parser's words. The number of buckets is a power of two.
+    pub buckets: Cursor,
+    pub last_bucket: u8,
+    /// The two-word parser's lists.
     pub verbs: Cursor,
     pub nouns: Cursor,
     pub nouns_end: Cursor,

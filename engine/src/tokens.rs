@@ -46,9 +46,6 @@ pub(crate) struct Tokens {
     roles: [Role; TOKEN_ROOM],
     names: [u8; TOKEN_ROOM],
     pub(crate) count: u8,
-    /// The word last read.
-    role: Role,
-    name: u8,
     /// Where the next word goes.
     gap: u8,
     /// The next line may be an answer, to go in the gap.
@@ -65,8 +62,6 @@ impl Default for Tokens {
             roles: [Role::NONE; TOKEN_ROOM],
             names: [0; TOKEN_ROOM],
             count: 0,
-            role: Role::NONE,
-            name: 0,
             gap: 0,
             asked: false,
             mistake: 0,
@@ -94,7 +89,7 @@ impl<C: Console> Game<'_, C> {
         self.read_token();
         let mistake = mem::take(&mut self.tokens.mistake);
         let asked = mem::take(&mut self.tokens.asked);
-        if self.tokens.role == Role::OOPS {
+        if self.words.role == Role::OOPS {
             return self.correct(mistake);
         }
         if !(asked && self.begin_answer()) {
@@ -106,7 +101,7 @@ impl<C: Console> Game<'_, C> {
             self.begin_line();
         }
         while !self.word_is_empty() {
-            if self.tokens.role != Role::NOISE {
+            if self.words.role != Role::NOISE {
                 if self.tokens.count >= TOKEN_LIMIT {
                     self.tokens.mistake = 0;
                     return self.refuse(Hook::LineTooLong);
@@ -135,10 +130,10 @@ impl<C: Console> Game<'_, C> {
         if self.tokens.count >= TOKEN_LIMIT {
             return false;
         }
-        if self.tokens.name == 0 {
-            if self.tokens.role == self.parse.preposition && self.tokens.role != Role::NONE {
+        if self.words.name == 0 {
+            if self.words.role == self.parse.preposition && self.words.role != Role::NONE {
                 self.read_token();
-            } else if self.is_verb(self.tokens.role) {
+            } else if self.is_verb(self.words.role) {
                 return false;
             }
         }
@@ -163,8 +158,8 @@ impl<C: Console> Game<'_, C> {
             if self.word_is_empty() {
                 return false;
             }
-            if self.tokens.role == self.role_at(position)
-                && self.tokens.name == self.name_at(position)
+            if self.words.role == self.role_at(position)
+                && self.words.name == self.name_at(position)
             {
                 return true;
             }
@@ -173,10 +168,7 @@ impl<C: Console> Game<'_, C> {
 
     fn read_token(&mut self) {
         self.read_word();
-        let role = self.look_up(self.story.verbs, self.story.nouns);
-        self.tokens.role = if role == self.story.unknown_verb { Role::NONE } else { Role(role) };
-        let name = self.look_up(self.story.nouns, self.story.nouns_end);
-        self.tokens.name = if name == self.story.unknown_noun { 0 } else { name };
+        self.look_up_in_buckets();
     }
 
     fn insert_role(&mut self, role: Role) {
@@ -195,8 +187,8 @@ impl<C: Console> Game<'_, C> {
     }
 
     fn fill_gap(&mut self) {
-        self.store(self.tokens.role, self.tokens.name);
-        let is_unknown = self.tokens.role == Role::NONE && self.tokens.name == 0;
+        self.store(self.words.role, self.words.name);
+        let is_unknown = self.words.role == Role::NONE && self.words.name == 0;
         if is_unknown && !self.tokens.in_topic && self.tokens.mistake == 0 {
             self.tokens.mistake = self.tokens.gap;
             self.hook(Hook::UnknownWord);

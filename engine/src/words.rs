@@ -1,15 +1,23 @@
 //! Finding typed words in the game's word lists.
 //!
-//! No word is spelt out in a list. Each is a key: its letters as the digits of a number in base
-//! 33, cut to the game's key size. A list holds the keys of its first meaning, then those of its
+//! No word is spelt out. Each is a key: its letters as the digits of a number in base 33, cut to
+//! the game's key size.
+//!
+//! A two-word game has two lists. A list holds the keys of its first meaning, then those of its
 //! second, and so on, and the lowest bit marks each meaning's first key.
+//!
+//! Sentences have more words, so theirs are dealt into buckets. A bucket is its own length and
+//! then its keys. The lowest bit marks a name, and a key's last byte, for which the choice of
+//! bucket stands, gives way to its meaning.
 
 use crate::console::Console;
 use crate::game::Game;
 use crate::story::Cursor;
+use crate::tokens::Role;
 
 pub const KEY_LIMIT: usize = 6;
 pub const NEW_MEANING: u8 = 1;
+pub const IS_NAME: u8 = 1;
 /// To the sentence parser, each of these is a word by itself.
 pub const PUNCTUATION: &[u8] = b",.\"!?;";
 
@@ -32,6 +40,11 @@ impl Key {
             carry = high;
         }
     }
+
+    /// The first byte is mixed in, because short words all have the same last one.
+    pub fn bucket(&self, size: u8, last_bucket: u8) -> u8 {
+        (self.bytes[0] ^ self.bytes[usize::from(size - 1)]) & last_bucket
+    }
 }
 
 /// The word of the line that was read last.
@@ -40,6 +53,9 @@ pub(crate) struct Words {
     pub(crate) start: u8,
     pub(crate) end: u8,
     key: Key,
+    /// What `look_up_in_buckets` found it to be.
+    pub(crate) role: Role,
+    pub(crate) name: u8,
 }
 
 impl<C: Console> Game<'_, C> {
@@ -92,8 +108,36 @@ impl<C: Console> Game<'_, C> {
         meaning + 1
     }
 
+    pub(crate) fn look_up_in_buckets(&mut self) {
+        let key_size = u16::from(self.story.key_size);
+        let mut end = self.story.buckets;
+        for _ in 0..self.words.key.bucket(self.story.key_size, self.story.last_bucket) {
+            end = self.after_bucket(end);
+        }
+        let mut entry = end.ahead(1);
+        end = self.after_bucket(end);
+        self.words.role = Role::NONE;
+        self.words.name = 0;
+        while entry != end {
+            let first = self.story.byte(entry);
+            if first & !IS_NAME == self.words.key.bytes[0] && self.rest_of_key_is_at(entry) {
+                let meaning = self.story.byte(entry.ahead(key_size - 1));
+                if first & IS_NAME == 0 {
+                    self.words.role = Role(meaning);
+                } else {
+                    self.words.name = meaning;
+                }
+            }
+            entry = entry.ahead(key_size);
+        }
+    }
+
+    fn after_bucket(&self, bucket: Cursor) -> Cursor {
+        bucket.ahead(u16::from(self.story.byte(bucket)))
+    }
+
     fn rest_of_key_is_at(&self, mut entry: Cursor) -> bool {
-        for place in 1..self.story.key_size {
+        for place in 1..self.story.key_size - u8::from(self.story.sentences) {
             entry = entry.ahead(1);
             if self.story.byte(entry) != self.words.key.bytes[usize::from(place)] {
                 return false;

@@ -32,10 +32,6 @@ impl Iterator for Things {
 }
 
 impl<C: Console> Game<'_, C> {
-    pub(crate) fn things(&self) -> Things {
-        self.things_after(Thing::NOTHING)
-    }
-
     fn things_after(&self, thing: Thing) -> Things {
         let previous =
             if thing == Thing::NOTHING { Thing(self.story.first_thing.0 - 1) } else { thing };
@@ -118,7 +114,9 @@ impl<C: Console> Game<'_, C> {
 
     pub(crate) fn next_within(&self, holder: Thing, thing: Thing) -> Thing {
         for next in self.things_after(thing) {
-            if self.is_within(next, holder) {
+            // Most things lie in other rooms, and are passed over without a call.
+            let place = self.place_of(next);
+            if place == holder || self.is_thing(place) && self.is_within(place, holder) {
                 return next;
             }
         }

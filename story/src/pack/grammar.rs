@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use rushlight_engine::format::{
     COMMAND_SLOT, DIRECTION_SLOT, FIRST_THING_SLOT, SLOT_IS_SECOND, SLOT_TAKES_MANY, TOPIC_SLOT,
 };
-use rushlight_engine::{Grammar, Role, Uses};
+use rushlight_engine::{Cursor, Grammar, Role, Uses};
 
 use super::program::Program;
 use super::state::Layout;
@@ -18,12 +18,13 @@ pub struct Tables {
     topic_words: Vec<Role>,
     slot_flags: Vec<u8>,
     slot_filters: Vec<u8>,
+    thing_names: Vec<Cursor>,
 }
 
 impl Tables {
     pub fn for_engine(&self) -> Grammar<'_> {
-        let Tables { topic_words, slot_flags, slot_filters, .. } = self;
-        Grammar { topic_words, slot_flags, slot_filters, ..self.numbers }
+        let Tables { topic_words, slot_flags, slot_filters, thing_names, .. } = self;
+        Grammar { topic_words, slot_flags, slot_filters, thing_names, ..self.numbers }
     }
 }
 
@@ -57,7 +58,9 @@ pub fn pack(
         }
     }
     let lines_end = memory.cursor();
-    let names = grammar.thing_names.iter().flat_map(|names| names.iter().copied().chain([0]));
+    let mut thing_names =
+        Vec::from_iter(grammar.thing_names.iter().map(|names| memory.place(Part::Words, names)));
+    thing_names.push(memory.cursor());
     let flags = |slot: &Slot| {
         u8::from(slot.takes_many) * SLOT_TAKES_MANY + u8::from(slot.is_second) * SLOT_IS_SECOND
     };
@@ -71,13 +74,13 @@ pub fn pack(
             first_slot,
             first_action,
             first_meta: grammar.first_meta,
-            thing_names: memory.place(Part::Words, &names.collect::<Vec<_>>()),
             first_plural: grammar.first_plural,
             it: state.variable(grammar.it),
             uses: uses(grammar, model),
             ..Grammar::default()
         },
         topic_words,
+        thing_names,
         slot_flags: grammar.slots.iter().map(flags).collect(),
         slot_filters: grammar.slots.iter().map(|slot| program.number(slot.filter)).collect(),
     })

@@ -184,7 +184,7 @@ pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
     let disk = plan.map(|plan| disk::lay_out(plan, state.initial.len(), &pages)).transpose()?;
     let (rules, routine_sizes) = encode::encode(&program, &mut memory);
     let properties = pack_properties(model, &program, &mut memory);
-    let words = words::pack(&model.vocabulary, packing, &mut memory)?;
+    let words = words::pack(model, packing, &mut memory)?;
 
     let grammar = grammar::pack(model, &program, &state, &mut memory)?;
 
@@ -244,6 +244,8 @@ impl Packed {
             line_size,
             word_length: words.word_length.unwrap_or(line_size),
             key_size: words.key_size,
+            buckets: words.buckets,
+            last_bucket: words.last_bucket,
             verbs: words.verbs,
             nouns: words.nouns,
             nouns_end: words.nouns_end,
@@ -289,9 +291,9 @@ impl Packed {
         let sectors = usize::from(self.disk.for_engine().sectors_per_save);
         let frames = (self.pages.len() / SECTOR_SIZE).clamp(1, FRAME_LIMIT);
         let lengths = [
-            ("nouns.fits", things),
-            ("nouns.ranks", things),
-            ("nouns.them", things),
+            ("nouns.best.things", things),
+            ("nouns.chosen.things", things),
+            ("nouns.them.things", things),
             ("state", self.state.block_at + self.state.initial.len()),
             ("spare", self.state.initial.len().max(sectors * SECTOR_SIZE)),
             ("pager.pages", frames),
