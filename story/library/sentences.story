@@ -41,8 +41,9 @@ routine act:
       now interrupted
       refuse game_is_over
     check_present noun
-    check_present second
-    notice second
+    if second is not nothing:
+      check_present second
+      notice second
     notice noun
     if actor is a person:
       check_present actor

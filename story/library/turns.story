@@ -33,9 +33,10 @@ routine attempt_once:
 # An action may turn into another three times over.
 routine attempt:
   run attempt_once
-  if redirected: run attempt_once
-  if redirected: run attempt_once
-  if redirected: run attempt_once
+  if redirected:
+    run attempt_once
+    if redirected: run attempt_once
+    if redirected: run attempt_once
 
 reply game_is_over "The game is over: RESTART or RESTORE?"
 

@@ -5,6 +5,7 @@
 
 mod characters;
 mod language;
+mod merge_traits;
 pub mod model;
 mod pack;
 mod scott;

@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
+use crate::merge_traits::merge_traits;
 use crate::model::{
     Among, Amount, BlockId, Call, Flag, Model, Number, Operand, Routine, RoutineId, State, Step,
-    Test, Thing, Trait, Value, Variable,
+    Test, Thing, Value, Variable,
 };
 use crate::usage::Usage;
 
@@ -18,6 +19,7 @@ const MOST_ROUNDS: usize = 40;
 const LARGEST_INLINED: usize = 400;
 
 pub fn simplify(model: &mut Model) {
+    merge_traits(model);
     for _ in 0..MOST_ROUNDS {
         let usage = Usage::of(model);
         let questions = questions(model);
@@ -46,14 +48,9 @@ pub fn simplify(model: &mut Model) {
             break;
         }
     }
-    let Usage { traits: used, texts, .. } = Usage::of(model);
+    let texts = Usage::of(model).texts;
     for routine in &mut model.routines {
         join_texts(&mut routine.steps, &texts);
-    }
-    for (number, things) in (0..=255).zip(&mut model.traits) {
-        if !(used.contains(&Trait(number)) || model.nested && Trait(number) <= Trait::PLURAL) {
-            things.clear();
-        }
     }
 }
 

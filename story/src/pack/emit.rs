@@ -216,6 +216,7 @@ impl Emitter<'_> {
 
     /// Goes on if the test holds, or if negated does not; otherwise goes to `failed`.
     fn test(&mut self, test: &Test, negated: bool, failed: Label) {
+        let program = self.program;
         let mut about = |value: &Value, op: Op, given: Given| {
             self.subject(value);
             (op, given)
@@ -231,7 +232,7 @@ impl Emitter<'_> {
             Test::Below(value, other) => about(value, Op::Below, (*other).into()),
             Test::Within(thing, holder) => about(holder, Op::Within, (*thing).into()),
             Test::Holds(place, count) => about(place, Op::Holds, (*count).into()),
-            Test::HasTrait(thing, which) => about(thing, Op::HasTrait, which.0.into()),
+            Test::HasTrait(thing, which) => about(thing, Op::HasTrait, program.row(*which).into()),
             Test::HasState(thing, state) => about(thing, Op::HasState, state.0.into()),
             Test::In(thing, place) => {
                 (self.by_place(place, [Op::Carried, Op::Here, Op::Gone, Op::In]), (*thing).into())

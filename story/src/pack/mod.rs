@@ -208,7 +208,7 @@ pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
         words,
         grammar,
         properties,
-        traits: traits::pack(model),
+        traits: traits::pack(model, &program.traits),
         state,
     })
 }

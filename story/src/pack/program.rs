@@ -9,7 +9,7 @@ use rushlight_engine::{Op, Thing};
 use super::emit::emit;
 use super::locals::{self, Slots};
 use super::state::{self, Layout};
-use crate::model::{Model, RoutineId, Variable};
+use crate::model::{Model, RoutineId, Trait, Variable};
 use crate::usage::Usage;
 
 const ROUTINE_LIMIT: usize = 256;
@@ -79,6 +79,7 @@ pub struct Program {
     pub messages: Vec<String>,
     pub message_property: Vec<(Thing, u8)>,
     pub call_depth: usize,
+    pub traits: Vec<Trait>,
     order: Vec<RoutineId>,
 }
 
@@ -100,6 +101,10 @@ impl Messages {
 }
 
 impl Program {
+    pub fn row(&self, which: Trait) -> u8 {
+        self.traits.iter().position(|&it| it == which).expect("every trait in use has a row") as u8
+    }
+
     pub fn number(&self, routine: RoutineId) -> u8 {
         self.order.iter().position(|&id| id == routine).expect("every routine in use is numbered")
             as u8
@@ -122,6 +127,7 @@ pub fn compile(model: &Model, is_paged: bool) -> Result<(Program, Layout)> {
 
     let mut program =
         Program { order, first_performed: model.hooks.len() as u8 - 1, ..Program::default() };
+    program.traits = super::traits::kept(model, &usage);
     program.call_depth = call_depth(model, &program.order, 0, &mut BTreeMap::new())?;
     let halt = Instruction::Do(Form { mode: Mode::Plain, op: Op::Halt }, 0);
     let mut routines = vec![Code { name: "halt".into(), instructions: vec![halt] }];

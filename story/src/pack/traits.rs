@@ -1,6 +1,7 @@
 //! Traits, as rows of bits. They are only read, so rows overlap wherever their bytes agree.
 
-use crate::model::{Model, Thing};
+use crate::model::{Model, Thing, Trait};
+use crate::usage::Usage;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tables {
@@ -8,10 +9,16 @@ pub struct Tables {
     pub bits: Vec<u8>,
 }
 
-pub fn pack(model: &Model) -> Tables {
+/// The traits that get a row, in order: the engine's, and those that some rule tests.
+pub fn kept(model: &Model, usage: &Usage) -> Vec<Trait> {
+    let is_kept = |it: &Trait| usage.traits.contains(it) || model.nested && *it <= Trait::PLURAL;
+    (0..=255).map(Trait).take(model.traits.len()).filter(is_kept).collect()
+}
+
+pub fn pack(model: &Model, kept: &[Trait]) -> Tables {
     let mut tables = Tables::default();
-    for things in &model.traits {
-        let row = bit_row(model, things);
+    for which in kept {
+        let row = bit_row(model, &model.traits[usize::from(which.0)]);
         let agrees = |start: &usize| tables.bits[*start..].iter().zip(&row).all(|(a, b)| a == b);
         let start = (0..tables.bits.len()).find(agrees).unwrap_or(tables.bits.len());
         let shared = row.len().min(tables.bits.len() - start);
