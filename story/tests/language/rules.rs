@@ -343,3 +343,27 @@ fn many_descriptions_are_each_their_own() {
     plays(&source, script);
     plays(&format!("{source}action \"tick\":\n{verbs}"), &format!("{script}\ntick => Tick 6."));
 }
+
+#[test]
+fn a_condition_may_mix_traits_with_what_changes() {
+    let source = r#"
+room hall "Hall"
+  thing bag "bag"
+    container
+  thing hat "hat"
+    wearable
+  thing hood "hood"
+    wearable, container
+  thing rock "rock"
+condition bare it: it is not a container and it is not wearable and it is not carried by player
+condition odd it: it is a container and it is not wearable or it is carried by player
+action "sort":
+  for each bare: say "[it] "
+  for each odd: say "([it])"
+  "."
+"#;
+    plays(
+        source,
+        "sort => rock yourself (bag).\ntake rock => Taken.\nsort => yourself (bag)(rock).",
+    );
+}

@@ -68,3 +68,14 @@ fn accented_words_are_typed_plain() {
     let source = "room café \"Café\"\n  thing épée \"épée\", also fleuret\n    \"Très fine.\"";
     plays(source, "x epee => Tres fine.\n look => ~Cafe");
 }
+
+#[test]
+fn every_word_is_found_however_many_buckets_there_are() {
+    for count in [1, 40, 200] {
+        let things =
+            crate::numbered(count, "  thing t# \"n#\", also a#, first#, second#\n    \"Is #.\"\n");
+        let source = format!("{HALL}{things}  thing clock \"wait\"\n    \"A name too.\"\n");
+        let script = crate::numbered(count, "x a# first# second# n# => Is #.\n");
+        plays(&source, &format!("{script}x wait => A name too.\nwait => Time passes."));
+    }
+}
