@@ -1,6 +1,7 @@
 //! The whole program, from the command line to the emulated screen.
 
 mod check;
+mod cookbook;
 mod disk_saves;
 mod errors;
 mod fixtures;

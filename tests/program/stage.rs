@@ -34,7 +34,7 @@ pub fn source(path: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
-fn compile(source: &str) -> rushlight_story::Model {
+pub fn compile(source: &str) -> rushlight_story::Model {
     rushlight_story::read(Path::new("test.story"), source.as_bytes(), Quirks::default())
         .unwrap_or_else(|error| panic!("{error}"))
 }
@@ -99,7 +99,11 @@ pub struct DiskStage {
 
 impl DiskStage {
     pub fn new(source: &str, target: Target) -> DiskStage {
-        let image = build(&compile(source), target, DICE).unwrap();
+        DiskStage::with_dice(source, target, DICE)
+    }
+
+    pub fn with_dice(source: &str, target: Target, dice: Dice) -> DiskStage {
+        let image = build(&compile(source), target, dice).unwrap();
         let game = GameDisk::new(&image).unwrap();
         let model = Model::ALL[target.machine as usize];
         let mut emulator = Emulator::new(model, target.ram_k.into(), None).unwrap();

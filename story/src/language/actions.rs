@@ -36,6 +36,8 @@ pub struct Action<'a> {
     pub line: &'a Line,
     pub routine: RoutineId,
     pub is_meta: bool,
+    /// The library declared it, even if the story has replaced it.
+    pub is_stock: bool,
     /// `None` if the game does without it.
     pub number: Option<u8>,
     is_wanted: bool,
@@ -133,6 +135,7 @@ impl<'a> Compiler<'a> {
             (None, false) => {
                 let routine = self.model.add_routine(&name, Vec::new());
                 self.actions.push(Action {
+                    is_stock: self.in_library(line.span()),
                     form,
                     line,
                     routine,
@@ -180,6 +183,7 @@ impl<'a> Compiler<'a> {
             let (form, is_meta) = (Vec::new(), self.actions[action].is_meta);
             let stands_for = Some(target);
             self.actions.push(Action {
+                is_stock: self.in_library(line.span()),
                 form,
                 line,
                 routine,

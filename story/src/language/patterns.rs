@@ -63,7 +63,8 @@ impl<'a> Compiler<'a> {
         let mut found = Vec::new();
         let mut furthest: Option<Problem> = None;
         for action in 0..self.actions.len() {
-            if words_of(&self.actions[action].form).first() != Some(&verb.text) {
+            let is_hidden = self.in_library(verb.span) && !self.actions[action].is_stock;
+            if is_hidden || words_of(&self.actions[action].form).first() != Some(&verb.text) {
                 continue;
             }
             let mut attempt = start;

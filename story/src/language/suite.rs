@@ -49,6 +49,7 @@ pub struct Probe {
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub name: String,
+    pub dice: Dice,
     /// Up to the failure, if there is one. Each command is on a line that starts `> `.
     pub transcript: String,
     /// With its source line, ready to print.
@@ -86,7 +87,7 @@ impl Suite {
         });
         let Recorder { transcript, printed: marks, .. } = std::mem::take(game.console());
         printed.extend(marks);
-        Outcome { name: case.name.clone(), transcript, failure }
+        Outcome { name: case.name.clone(), dice: case.dice, transcript, failure }
     }
 
     /// Each text is told of once, at the first of its pieces that never printed.
