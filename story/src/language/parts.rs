@@ -15,7 +15,23 @@ macro_rules! parts {
 
 /// Each part's name and source. They are read in this order, whatever the order of `include`s,
 /// since the layout of a save follows from it.
-pub const PARTS: &[(&str, &str)] = parts![];
+pub const PARTS: &[(&str, &str)] = parts![
+    "weight",
+    "capacity",
+    "under",
+    "backdrops",
+    "readiness",
+    "liquids",
+    "vehicles",
+    "water",
+    "events",
+    "manner",
+    "people",
+    "combat",
+    "characters",
+    "treasures",
+    "death",
+];
 
 impl<'a> Compiler<'a> {
     /// `extend routine|condition NAME [PARAMETER]:`
