@@ -80,3 +80,9 @@ fn the_commands_choose_a_disk_for_a_game_that_needs_one() {
     let on_host = folder.transcript(HOST, "ring.story", "east");
     assert_same(&on_host, &folder.transcript(APPLE2, "ring.story", "east"), "boot");
 }
+
+#[test]
+fn a_story_with_more_than_a_trs80_can_address_goes_to_a_disk() {
+    let folder = Folder::with("ring.story", large::towards_the_limits(100).source);
+    assert!(says(&folder.succeed("check ring.story --ram 48").output, "with a disk"));
+}

@@ -41,9 +41,9 @@ pub fn with_two_words() -> Large {
     generate("parser two words\n", 70, 60, 40_000)
 }
 
-/// With a `percent` of 100, it is near the limits on rooms and things, packed text and rules.
+/// At 100 percent it nears the limits on things and on packed bytes, and its rules nearly fill 48K.
 pub fn towards_the_limits(percent: usize) -> Large {
-    let [rooms, things, prose, rules] = [120, 120, 55_000, 3_200].map(|it| it * percent / 100);
+    let [rooms, things, prose, rules] = [120, 120, 65_000, 2_700].map(|it| it * percent / 100);
     let mut story = generate("number count 0 to 5000\n", rooms, things, prose);
     for rule in 0..rules {
         let (thing, count) = (rule % things, rule / things);

@@ -43,7 +43,10 @@ pub fn surely_fits(model: &Model, target: Target, dice: Dice) -> Result<bool> {
     if target.medium == Medium::Disk || target.wide {
         return Ok(false);
     }
-    let Job { linker, packed, .. } = Job::new(model, target, dice, false)?;
+    // What cannot be packed for a tape may yet go on a disk.
+    let Ok(Job { linker, packed, .. }) = Job::new(model, target, dice, false) else {
+        return Ok(false);
+    };
     let data_end = usize::from(linker.story_origin) + packed.bytes.len();
     let Some(room) = target.ram_end().checked_sub(data_end + MOST_CODE) else { return Ok(false) };
     let program = front::translate(&request(&packed, linker.board.screen, &[]))?;
@@ -56,13 +59,16 @@ pub fn surely_fits(model: &Model, target: Target, dice: Dice) -> Result<bool> {
 
 /// Moves a game that is too big for a tape to a disk.
 pub fn lay_out_to_fit(model: &Model, target: Target, dice: Dice) -> Result<Layout> {
-    let first = lay_out(model, target, dice)?;
-    if first.footprint.free >= 0 || target.medium == Medium::Disk {
-        return Ok(first);
-    }
+    let over_tape = match lay_out(model, target, dice) {
+        Ok(first) if first.footprint.free >= 0 => return Ok(first),
+        first if target.medium == Medium::Disk => return first,
+        Ok(first) => first.footprint.free.unsigned_abs(),
+        // With its text, it may be past what the machine can address, and so have no measure.
+        Err(_) => 0,
+    };
     let on_disk = Target { medium: Medium::Disk, ..target };
     let mut paged = Job::new(model, on_disk, dice, true)?.fastest_that_fits()?;
-    paged.footprint.over_tape = first.footprint.free.unsigned_abs();
+    paged.footprint.over_tape = over_tape;
     Ok(paged)
 }
 
