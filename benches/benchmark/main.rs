@@ -54,7 +54,7 @@ fn main() -> Result<()> {
     let results = Results::of(&games)?;
     let budgets = budgets::all(&results);
 
-    let is_exact = arguments.check || arguments.record;
+    let is_exact = (arguments.check || arguments.record) && !arguments.publish;
     let times_host = arguments.only.as_ref().map_or(!is_exact, |only| only == "host");
     let tables = [
         ("budgets", budgets::table(&budgets)),
