@@ -2,6 +2,9 @@
 //!
 //! A line is a run of codes: the roles of the words that it needs, slots for what the player
 //! chooses, and last its action. This stage only marks out the words of each slot.
+//!
+//! Lines that begin alike make a group: their first code, the group's length, and then the rest of
+//! each line. So a command passes over other verbs a group at a time.
 
 use crate::console::Console;
 use crate::game::Game;
@@ -85,34 +88,38 @@ impl<C: Console> Game<'_, C> {
 
     fn match_any_line(&mut self, may_lack: bool) -> bool {
         let verb = self.role_at(self.parse.start);
-        let mut line = self.story.grammar.lines;
-        while line != self.story.grammar.lines_end {
-            let mut code = self.story.byte(line);
-            let is_worth_trying = code == verb.0 || code >= self.story.grammar.first_slot;
-            let matched = is_worth_trying && self.match_line(line, may_lack);
-            while code < self.story.grammar.first_action {
-                line = line.ahead(1);
-                code = self.story.byte(line);
+        let mut group = self.story.grammar.lines;
+        while group != self.story.grammar.lines_end {
+            let first = self.story.byte(group);
+            let mut line = group.ahead(2);
+            group = group.ahead(u16::from(self.story.byte(group.ahead(1))));
+            if first != verb.0 && first < self.story.grammar.first_slot {
+                continue;
             }
-            line = line.ahead(1);
-            if matched {
-                self.command.action = code - (self.story.grammar.first_action - 1);
-                return true;
+            while line != group {
+                let matched = self.match_line(first, line, may_lack);
+                while self.story.byte(line) < self.story.grammar.first_action {
+                    line = line.ahead(1);
+                }
+                if matched {
+                    self.command.action =
+                        self.story.byte(line) - (self.story.grammar.first_action - 1);
+                    return true;
+                }
+                line = line.ahead(1);
             }
         }
         false
     }
 
-    fn match_line(&mut self, mut line: Cursor, may_lack: bool) -> bool {
+    fn match_line(&mut self, mut code: u8, mut rest: Cursor, may_lack: bool) -> bool {
         let Grammar { first_slot, first_action, uses, .. } = self.story.grammar;
         self.forget_match();
         loop {
-            let code = self.story.byte(line);
-            line = line.ahead(1);
-            let next = self.story.byte(line);
             if code >= first_action {
                 return self.at_command_end();
             }
+            let next = self.story.byte(rest);
             if uses.orders && code == first_slot + COMMAND_SLOT {
                 return self.role() > Role::AGAIN;
             }
@@ -135,6 +142,8 @@ impl<C: Console> Game<'_, C> {
             } else if !self.match_slot(code - first_slot, next) {
                 return false;
             }
+            code = next;
+            rest = rest.ahead(1);
         }
     }
 

@@ -157,9 +157,11 @@ impl<C: Console> Game<'_, C> {
     }
 
     fn include(&mut self) {
+        // Only an earlier phrase can have chosen a thing already.
+        let is_first = self.nouns.chosen.count == 0;
         for place in 0..self.nouns.best.count {
             let thing = self.nouns.best.at(place);
-            if !self.nouns.chosen.contains(thing) {
+            if is_first || !self.nouns.chosen.contains(thing) {
                 self.nouns.chosen.push(thing);
             }
         }

@@ -41,7 +41,7 @@ pub fn pack(
     ensure!(count <= 256, "the grammar has {count} words, slots and actions; the limit is 256");
     let (first_slot, first_action) = (first_slot as u8, first_action as u8);
 
-    let lines = memory.cursor();
+    let mut coded = Vec::new();
     let mut topic_words = Vec::new();
     for (tokens, action) in &grammar.lines {
         let code = |token: &Token| match *token {
@@ -49,7 +49,7 @@ pub fn pack(
             Token::Slot(slot) => first_slot + slot,
         };
         let codes: Vec<u8> = tokens.iter().map(code).chain([first_action + (action - 1)]).collect();
-        memory.place(Part::Words, &codes);
+        coded.push(codes);
         if let [.., Token::Word(role), Token::Slot(TOPIC_SLOT)] = tokens[..]
             && role != Role::QUOTE
             && !topic_words.contains(&role)
@@ -57,6 +57,7 @@ pub fn pack(
             topic_words.push(role);
         }
     }
+    let lines = memory.place(Part::Words, &in_groups(coded, first_slot)?);
     let lines_end = memory.cursor();
     let mut thing_names =
         Vec::from_iter(grammar.thing_names.iter().map(|names| memory.place(Part::Words, names)));
@@ -84,6 +85,26 @@ pub fn pack(
         slot_flags: grammar.slots.iter().map(flags).collect(),
         slot_filters: grammar.slots.iter().map(|slot| program.number(slot.filter)).collect(),
     })
+}
+
+fn in_groups(mut lines: Vec<Vec<u8>>, first_slot: u8) -> Result<Vec<u8>> {
+    // Lines that begin with a slot may rival each other, so they keep their order.
+    lines.sort_by_key(|codes| codes[0].min(first_slot));
+    let mut groups: Vec<Vec<u8>> = Vec::new();
+    for codes in &lines {
+        ensure!(codes.len() < 255, "a phrase has {} words; the limit is 253", codes.len() - 1);
+        let (first, rest) = (codes[0], &codes[1..]);
+        match groups.last_mut() {
+            Some(group) if group[0] == first && group.len() + rest.len() <= 255 => {
+                group.extend(rest);
+            }
+            _ => groups.push([&[first, 0], rest].concat()),
+        }
+    }
+    for group in &mut groups {
+        group[1] = group.len() as u8;
+    }
+    Ok(groups.concat())
 }
 
 fn uses(grammar: &model::Grammar, model: &Model) -> Uses {
