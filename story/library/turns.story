@@ -90,6 +90,8 @@ routine defeat:
   finish
   you_have_lost
 
+routine player_dies: lose
+
 meta action "score": tell_score
 
 reply done "Done."
