@@ -35,6 +35,12 @@ routine obey:
 
 reply ignores_order "[The actor] has other ideas."
 
+# Stops unless the actor agrees to do the action in hand.
+routine hear_order:
+  now not obeying
+  if not order_answered: refuse ignores_order
+  if not obeying: stop
+
 routine act:
   if not meta:
     if over:
@@ -47,9 +53,7 @@ routine act:
     notice noun
     if actor is a person:
       check_present actor
-      now not obeying
-      if not order_answered: refuse ignores_order
-      if not obeying: stop
+      hear_order
   attempt
 
 # Whoever is acting, to begin a sentence.

@@ -40,12 +40,15 @@ routine attempt:
 
 reply game_is_over "The game is over: RESTART or RESTORE?"
 
-routine end_turn:
-  if over: stop
+routine pass_time:
   now actor is player
   add 1 to turns
   notice_changes
   turn_rules
+
+routine end_turn:
+  if over: stop
+  pass_time
   catch_up
 
 routine catch_up:
