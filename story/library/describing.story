@@ -25,7 +25,7 @@ routine subject_is it:
   if it is player: say "[You're|I'm] "
   else: say "[The it] [if it is plural]are[else]is[end] "
 
-condition listed it: it is not scenery and it is not a door and
+condition listed it: it is not scenery and it is not a door and not (it is a vehicle and player is in it) and
   (it is not introduced or it is moved or place of it is not here)
 
 # Stops if there is nothing to be seen.

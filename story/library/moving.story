@@ -8,7 +8,7 @@ reply must_get_off it "[who] must get [if it is a supporter]off[else]out of[end]
 action "go DIRECTION", "walk/run DIRECTION", "DIRECTION":
   if place of actor is enterable and direction is out: do get off
   now interrupted
-  if place of actor is enterable: refuse must_get_off place of actor
+  if place of actor is enterable and place of actor is not a vehicle: refuse must_get_off place of actor
   let way be exit direction of here
   if way is nothing or direction is barred:
     exit_refusal
@@ -18,8 +18,19 @@ action "go DIRECTION", "walk/run DIRECTION", "DIRECTION":
     if way is shut: refuse is_shut way
     if front of way is here: now way is back of way
     else: now way is front of way
+  travel way
+
+# Given the room ahead, stops if the actor may not go there.
+routine check_way room: return
+
+routine travel room:
+  check_way room
   now not interrupted
-  move actor to way
+  if place of actor is a vehicle:
+    let seat be place of actor
+    move seat to room
+    now seat is moved
+  else: move actor to room
   report_move
 
 reply departs "[The actor] goes."
@@ -58,8 +69,7 @@ action "enter THING:way_in", "go/walk/run THING:way_in", "go/walk/run/get in THI
   for each exit:
     let way be exit it of here
     if way is noun or way is destination of noun: do go it
-  move actor to destination of noun
-  report_move
+  travel destination of noun
 
 action "go through THING:door", "walk/run through THING:door" needs door: do enter
 
@@ -68,10 +78,13 @@ action "climb THING:way_in", "climb/get/sit/stand on THING:way_in", "climb/sit i
 
 reply not_on_anything "[subject_is actor]not in or on anything."
 
+routine check_getting_off: return
+
 action "get off", "get/climb out/off/down/up", "stand", "stand up" needs enterable:
   let seat be place of actor
   if seat is not enterable: refuse not_on_anything
   if seat is shut: refuse is_shut seat
+  check_getting_off
   move actor to place of seat
   report done
 

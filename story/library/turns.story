@@ -25,9 +25,14 @@ routine begin:
 routine banner:
   if titled: "[title][if credited], by [author][end][line]"
 
+# Stops an action before any rule sees it.
+routine before_rules: return
+
 routine attempt_once:
   now not redirected
-  if not meta: instead_rules
+  if not meta:
+    before_rules
+    instead_rules
   perform
 
 # An action may turn into another three times over.

@@ -10,6 +10,7 @@ trait fixed         # cannot be taken
 trait container
 trait supporter
 trait enterable
+trait vehicle       # is enterable, and goes where its rider does
 trait openable
 trait lockable
 trait opener        # is the key to something
