@@ -12,6 +12,9 @@ reply cannot_take "[who] can't take [the noun]."
 reply not_in_that "[subject_is noun]not there."
 reply kept_by it "[The it] won't let go of that."
 
+# Parts extend this, and stop if the taker may not have the noun.
+routine check_take taker: return
+
 action "take THINGS:loose", "get THINGS:loose", "pick up THINGS:loose", "pick THINGS:loose up":
   if noun is carried by actor: refuse already_held
   if noun is actor: refuse cannot_take_self
@@ -20,6 +23,7 @@ action "take THINGS:loose", "get THINGS:loose", "pick up THINGS:loose", "pick TH
   if noun is not portable: refuse cannot_take
   if place of noun is a person: refuse kept_by place of noun
   touch noun
+  check_take actor
   move noun to actor
   now noun is moved
   report taken
@@ -54,11 +58,15 @@ reply inside_itself "[who] can't put a thing inside itself."
 reply already_in "[subject_is noun]there already."
 reply cannot_hold "[who] can't put things [if action is put on]on[else]in[end] [the second]."
 
+# Parts extend this, and stop if the second thing has no room for the noun.
+routine check_put: return
+
 routine put_away:
   if noun is second or second is inside noun: refuse inside_itself
   if noun is in second: refuse already_in
   if second is shut: refuse is_shut second
   touch second
+  check_put
   hold
   move noun to second
   report done
@@ -187,6 +195,7 @@ action "give THING:held to THING:someone", "offer THING:held to THING:someone" n
   hold
   if second is not player: report not_wanted
   else:
+    check_take player
     move noun to player
     report done
 
