@@ -5,6 +5,8 @@ property bare_action, noun_action, direction_action
 property noun_word
 
 routine notice it: return
+routine address: return
+routine hear_order: stop
 routine who: say "[You|I]"
 
 # The verb that came without a noun, which the next line may give.

@@ -41,6 +41,9 @@ thing player "[yourself|myself]", also me, myself
 condition portable it: not (it is scenery or it is fixed or it is a person or it is a door or it is enterable)
 condition holder it: it is a container or it is a supporter or it is a person
 
+# Parts extend this for a person who is in no state to do anything.
+condition idle it: it is nothing
+
 # These say which things a verb prefers, and which ALL means.
 condition held it: it is carried by actor and it is not worn and it is not second
 condition loose it: it is portable and it is not inside actor and

@@ -22,6 +22,7 @@ flag wounds_weaken, score_strengthens
 
 state staggered for fighter
 state unconscious for fighter
+extend condition idle it: it is unconscious
 
 # The blow in hand.
 variable striker, struck, arms

@@ -24,7 +24,6 @@ pub const PARTS: &[(&str, &str)] = parts![
     "liquids",
     "vehicles",
     "water",
-    "events",
     "manner",
     "people",
     "combat",
