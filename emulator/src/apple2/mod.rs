@@ -26,6 +26,7 @@ use crate::board::{Board, Computer};
 use crate::screen::Page;
 
 const STROBE: u8 = 0x80;
+const RESET_CHECK: usize = 0x03F4;
 const USUAL_DISK_SLOT: u8 = 6;
 
 pub fn key_for(model: Model, code: u8) -> Option<u8> {
@@ -58,7 +59,9 @@ struct Bus {
 }
 
 impl Apple2 {
-    pub fn new(board: Board) -> Apple2 {
+    pub fn new(mut board: Board) -> Apple2 {
+        // Real RAM wakes in a pattern, which never passes for a reset vector as noise could.
+        board.memory[RESET_CHECK] = board.memory[RESET_CHECK - 1];
         let bus = Bus {
             board,
             key_latch: 0,
