@@ -29,7 +29,8 @@ pub fn shorten_calls(object: &Object, most: usize) -> (Object, Vec<String>) {
     (object, labels.into_iter().map(str::to_owned).collect())
 }
 
-/// Only a back end begins a line with a tab, so nothing written by hand changes its length.
+/// Only a back end begins a line with a tab, so nothing written by hand changes its length. A
+/// comment marks a call in hot code, which cannot spare the time.
 fn callee(line: &str) -> Option<&str> {
-    line.strip_prefix("\tcall ").filter(|operand| !operand.contains(','))
+    line.strip_prefix("\tcall ").filter(|operand| !operand.contains([',', ';']))
 }

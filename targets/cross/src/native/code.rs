@@ -386,6 +386,20 @@ impl Line {
     }
 }
 
+/// Offers up to three instructions from the end of the lines to a rule, which tells how many of
+/// them to replace, and with what.
+pub fn replace_last(
+    lines: &[Line],
+    rule: impl Fn(&[Instruction]) -> Option<(usize, Vec<Instruction>)>,
+) -> Option<(usize, Vec<Line>)> {
+    let &Line::Do(_, pace) = lines.last()? else { return None };
+    let instruction = |line: &Line| if let Line::Do(it, _) = line { Some(*it) } else { None };
+    let mut last: Vec<_> = lines.iter().rev().take(3).map_while(instruction).collect();
+    last.reverse();
+    let (count, shorter) = rule(&last)?;
+    Some((count, shorter.into_iter().map(|it| Line::Do(it, pace)).collect()))
+}
+
 /// A function, or a sequence that functions share. Its first line is its label.
 #[derive(Clone, Debug)]
 pub struct Routine {

@@ -151,17 +151,21 @@ impl Compiler<'_> {
             routines.push(Routine { name, lines });
         }
         routines.reverse();
-        let called = jumps::targets(routines.iter().flat_map(|routine| &routine.lines));
-        let is_used = |it| called.contains(&it) || self.target.is_entered(it);
-        routines.retain(|routine| is_used(routine.label()));
+        self.drop_unused(&mut routines);
         if self.program.wants(Stage::Reuse) {
             reuse::reuse(&mut routines, self.target, &mut self.conventions);
+            self.drop_unused(&mut routines);
         }
         for routine in routines.iter_mut().filter(|_| self.program.wants(Stage::Calls)) {
             let (own, cpu) = (&self.conventions[routine.function().0], self.target.cpu);
             calls::call_loop_body(&mut routine.lines, own, cpu, &mut self.labels);
         }
         Ok(routines)
+    }
+
+    fn drop_unused(&self, routines: &mut Vec<Routine>) {
+        let called = jumps::targets(routines.iter().flat_map(|routine| &routine.lines));
+        routines.retain(|it| called.contains(&it.label()) || self.target.is_entered(it.label()));
     }
 
     /// P-code has locals of its own, but it uses the frames through what it calls.

@@ -96,8 +96,20 @@ pub fn object(
         tables: Cell::new(0),
     };
     let piece = |name: &str, kind, assembly| Piece { name: name.to_owned(), kind, assembly };
-    let text =
-        |routine: &Routine| routine.lines.iter().map(|it| line(&names, target, it)).collect();
+    let text = |routine: &Routine| {
+        let mut pace = Pace::Cold;
+        let lines = routine.lines.iter().map(|it| {
+            let text = line(&names, target, it);
+            match it {
+                Line::Do(_, own) => pace = *own,
+                Line::Call(..) if pace == Pace::Hot => return text.replace('\n', " ; hot\n"),
+                Line::Label(_) => pace = Pace::Cold,
+                _ => {}
+            }
+            text
+        });
+        lines.collect()
+    };
     let mut pieces: Vec<_> =
         routines.iter().map(|it| piece(&it.name, PieceKind::Code, text(it))).collect();
 

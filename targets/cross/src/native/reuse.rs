@@ -6,7 +6,7 @@
 use super::code::*;
 use super::knowledge::Knowledge;
 use super::known::Tracer;
-use super::{Convention, Target, tidy};
+use super::{Convention, Target, calls, tidy};
 use std::collections::BTreeMap;
 
 /// A value that fewer of a switch's arms load is not worth the time that all would then take.
@@ -42,8 +42,10 @@ pub fn reuse(routines: &mut [Routine], target: &Target, conventions: &mut [Conve
             _ => true,
         });
     }
-    for routine in routines.iter_mut().rev() {
+    for at in (0..routines.len()).rev() {
+        let ([.., routine], callees) = routines.split_at_mut(at + 1) else { continue };
         let id = routine.function();
+        calls::inline_tiny(&mut routine.lines, callees, target);
         conventions[id.0].also_reads = tidy::read_at_entry(&routine.lines, target, conventions, id);
         tidy::tidy(&mut routine.lines, target, conventions, id);
     }

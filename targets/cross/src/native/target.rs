@@ -50,7 +50,7 @@ pub trait Processor: Selector {
     fn cheapest(&self, instruction: Instruction, knowledge: &Knowledge) -> Instruction;
     /// A shorter replacement for the last lines, given what is live after them, and how many
     /// lines it replaces.
-    fn shorten(&self, lines: &[Line], live: Registers) -> Option<(usize, Line)>;
+    fn shorten(&self, lines: &[Line], live: Registers) -> Option<(usize, Vec<Line>)>;
     fn helper(&self, helper: Helper) -> HelperCode;
     /// Spells `Line::Pick`, which changes no more than the `Switch` helper does.
     fn pick(&self, table: &str) -> String;

@@ -106,12 +106,13 @@ impl<'a> Tidier<'a> {
         let after = self.live_after(lines);
         let (mut end, mut changed) = (lines.len(), false);
         while end > 0 {
-            let Some((count, line)) = self.target.processor.shorten(&lines[..end], after[end - 1])
+            let Some((count, shorter)) =
+                self.target.processor.shorten(&lines[..end], after[end - 1])
             else {
                 end -= 1;
                 continue;
             };
-            lines.splice(end - count..end, [line]);
+            lines.splice(end - count..end, shorter);
             end -= count;
             changed = true;
         }

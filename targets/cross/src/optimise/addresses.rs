@@ -23,19 +23,33 @@ pub(super) fn run(code: &mut Code) {
         }
     });
     walk::rewrite(code.body, &mut |statement, out| {
-        if let (Some(Statement::Store(first, low)), Statement::Store(second, high)) =
-            (out.last_mut(), &statement)
-            && let (LowByte(word), LowByte(high)) = (&*low, high)
-            && **high == Binary(ShiftRight, word.clone(), Constant(Byte, 8).into())
+        if let ([earlier @ .., Statement::Store(first, low)], Statement::Store(second, high)) =
+            (&mut out[..], &statement)
+            && let (LowByte(word), LowByte(high)) = (origin(low, earlier), origin(high, earlier))
+            && *high == Binary(ShiftRight, word.clone(), Constant(Byte, 8).into())
             && follows(second, first)
             && word.is_private()
             && first.index.as_ref().is_none_or(|index| index.is_private())
         {
-            *low = (**word).clone();
+            *low = *word;
         } else {
             out.push(statement);
         }
     });
+}
+
+/// What a local was just set to, if that still has the same value. Otherwise the value itself.
+fn origin(value: &Expression, earlier: &[Statement]) -> Expression {
+    let mut changed = Vec::new();
+    for statement in earlier.iter().rev() {
+        let Statement::Set(local, given) = statement else { break };
+        changed.push(*local);
+        if matches!(value, Local(_, wanted) if wanted == local) {
+            let is_same = given.is_private() && !changed.iter().any(|it| given.reads_local(*it));
+            return if is_same { given } else { value }.clone();
+        }
+    }
+    value.clone()
 }
 
 fn follows(second: &Address, first: &Address) -> bool {

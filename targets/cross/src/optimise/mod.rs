@@ -13,6 +13,7 @@ mod loops;
 mod narrow;
 mod propagate;
 mod prune;
+mod split;
 mod statics;
 mod substitute;
 mod tables;
@@ -47,16 +48,18 @@ pub enum Pass {
     /// Drops constant and unused parameters and results, and merges identical functions.
     Calls,
     Inline,
+    /// Makes two functions of one that only tests its argument.
+    Split,
     /// Moves the step and the test of a loop to its end, and unrolls one that is smaller so.
     Loops,
 }
 
 impl Pass {
-    pub const ALL: [Pass; 12] = {
+    pub const ALL: [Pass; 13] = {
         use Pass::*;
         [
             Propagate, Substitute, Coalesce, Addresses, Flow, Thread, Narrow, Statics, Tables,
-            Calls, Inline, Loops,
+            Calls, Inline, Split, Loops,
         ]
     };
 }
@@ -70,6 +73,10 @@ pub fn optimise(program: &mut Program) {
 
 pub fn optimise_with(program: &mut Program, passes: &[Pass]) {
     settle(program, passes, false);
+    if passes.contains(&Pass::Split) && !program.keeps_apart {
+        split::run(program);
+        prune::run(program);
+    }
     // These two hide what the other passes rely on: a sum's constant, and a counter's range.
     if passes.contains(&Pass::Addresses) {
         addresses::narrow_indexes(program);

@@ -204,14 +204,35 @@ impl Lowering<'_> {
                 let high = Byte::Part(self.parts(left)[1]);
                 Word::widen(self.byte_operation(operator, high, Byte::number(count as u8 - 8)))
             }
+            (ShiftLeft, Some(count @ 3..))
+                if self.target.cpu == Cpu::Mos6502 && left.as_byte().is_some() =>
+            {
+                let byte = Byte::Part(self.parts(left)[0]);
+                let halves = [(ShiftLeft, count), (ShiftRight, 8 - count)];
+                Word::Parts(halves.map(|(operator, count)| {
+                    self.part(byte.clone().binary(operator, Byte::number(count as u8)))
+                }))
+            }
             (ShiftLeft | ShiftRight, Some(_)) => left.binary(operator, self.parts(right)),
             (Multiply, Some(factor)) if factor.is_power_of_two() => {
                 self.word_operation(ShiftLeft, left, shift(factor))
             }
+            (Multiply, Some(factor @ 257..512)) if self.is_short_product(factor - 256) => {
+                let parts = self.parts(left);
+                let rest =
+                    self.word_operation(Multiply, Word::Parts(parts), number_word(factor - 256));
+                rest.binary(Add, [ZERO, parts[0]])
+            }
             (Multiply, Some(factor)) if self.is_short_product(factor) => {
                 let parts = self.parts(left);
                 multiplier_bits(factor).fold(Word::Parts(parts), |total, is_set| {
-                    let doubled = total.binary(ShiftLeft, [Part::number(1), ZERO]);
+                    let doubled = match total {
+                        Word::Binary(ShiftLeft, inner, count) => {
+                            let count = parts_number(count).unwrap_or_default() as u8;
+                            inner.binary(ShiftLeft, [Part::number(count + 1), ZERO])
+                        }
+                        _ => total.binary(ShiftLeft, [Part::number(1), ZERO]),
+                    };
                     if is_set { doubled.binary(Add, parts) } else { doubled }
                 })
             }

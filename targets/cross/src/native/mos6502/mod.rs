@@ -1,6 +1,7 @@
 //! The 6502's instructions: their sizes, side effects and spelling.
 
 mod select;
+mod shorten;
 
 use super::code::Operation::*;
 use super::code::{ACCUMULATOR as A, *};
@@ -77,13 +78,8 @@ impl Processor for Mos6502 {
         }
     }
 
-    fn shorten(&self, lines: &[Line], live: Registers) -> Option<(usize, Line)> {
-        let &Line::Do(Instruction { operation: Test, target, .. }, pace) = lines.last()? else {
-            return None;
-        };
-        let spares: &[_] = if target == A { &[X, Y] } else { &[A] };
-        let spare = spares.iter().find(|spare| spare.registers() & live == 0)?;
-        Some((1, Line::Do(Move.with(*spare, target), pace)))
+    fn shorten(&self, lines: &[Line], live: Registers) -> Option<(usize, Vec<Line>)> {
+        shorten::shorten(lines, live)
     }
 
     /// Only `Switch` is ever asked for.

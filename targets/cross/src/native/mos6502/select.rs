@@ -404,21 +404,39 @@ fn binary_word(out: &mut Emitter, home: Home, operator: Operator, left: &Word, r
     if let (Operator::ShiftLeft | Operator::ShiftRight, Some(count)) =
         (operator, parts_number(right))
     {
-        let [low, high] = in_memory;
-        Mos6502.set_word(out, in_memory, left);
+        // A shifts in fewer bytes than memory, if the high byte has to pass through it anyway.
+        let is_there = left.as_parts().is_some_and(|it| out.locate(it[1]) == in_memory[1]);
+        let is_through_accumulator = left.as_parts().is_some() && !is_there && count > 1;
+        let shifted @ [low, high] =
+            if is_through_accumulator { [in_memory[0], A] } else { in_memory };
+        match left.as_parts().filter(|_| is_through_accumulator) {
+            Some(parts) if out.locate(parts[1]) != low => {
+                for half in 0..2 {
+                    let source = out.read(parts[half]);
+                    copy_byte(out, shifted[half], source);
+                }
+            }
+            _ => {
+                Mos6502.set_word(out, in_memory, left);
+                out.copy(high, in_memory[1]);
+            }
+        }
         let shift = match operator {
             Operator::ShiftLeft => [ShiftLeft.on(low), ShiftLeftWithCarry.on(high)],
             _ => [ShiftRight.on(high), ShiftRightWithCarry.on(low)],
         };
         out.repeat(count, &shift);
-        return finish(out, in_memory);
+        return finish(out, shifted);
     }
     let (first, [low, high]) = match left {
         Word::Parts(parts) => (Byte::Part(parts[0]), *parts),
         Word::Widen(byte) => (byte.clone(), [ZERO; 2]),
         _ => {
-            Mos6502.set_word(out, WORK.home(), left);
-            (Byte::Part(Part::Cell(WORK)), [WORK, WORK.plus(1)].map(Part::Cell))
+            // A local can be worked on where it is, unless the right side lies there.
+            let is_clear = !right.iter().any(|&part| home.contains(&out.locate(part)));
+            let cell = word_cell(home).filter(|cell| is_clear && cell.is_private()).unwrap_or(WORK);
+            Mos6502.set_word(out, cell.home(), left);
+            (Byte::Part(Part::Cell(cell)), [cell, cell.plus(1)].map(Part::Cell))
         }
     };
     let is_in_place = home != IN_REGISTERS && [low, high].map(|part| out.locate(part)) == home;
@@ -428,6 +446,12 @@ fn binary_word(out: &mut Emitter, home: Home, operator: Operator, left: &Word, r
     }
     let is_read_late = [high, right[1]].iter().any(|&part| out.locate(part) == home[0]);
     let result = if is_read_late && home != IN_REGISTERS { WORK.home() } else { home };
+    if right[0] == ZERO && operator != Operator::BitAnd {
+        Mos6502.set_byte(out, result[0], &first);
+        binary_byte(out, operator, &Byte::Part(high), &Byte::Part(right[1]));
+        out.copy(result[1], A);
+        return finish(out, result);
+    }
     binary_byte(out, operator, &first, &Byte::Part(right[0]));
     out.copy(result[0], A);
     match operator {

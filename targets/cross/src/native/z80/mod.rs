@@ -1,6 +1,7 @@
 //! The Z80's instructions: their sizes, side effects and spelling.
 
 mod select;
+mod shorten;
 
 use super::code::Operation::*;
 use super::code::{ACCUMULATOR as A, *};
@@ -100,49 +101,8 @@ impl Processor for Z80 {
         operation.with(through_hl(target), holder.unwrap_or_else(|| through_hl(source)))
     }
 
-    fn shorten(&self, lines: &[Line], live: Registers) -> Option<(usize, Line)> {
-        let is_dead = |registers: Registers| registers & live == 0;
-        let (accumulator, carry) = (Register::A.bit(), Register::Carry.bit());
-        let (last, pace) = match lines {
-            [.., Line::Do(last, _), Line::Jump(Some(condition), label)]
-                if *last == Decrement.on(BC.home()[1])
-                    && *condition == Condition::ZERO.opposite()
-                    && is_dead(FLAGS) =>
-            {
-                return Some((2, Line::CountDown(*label)));
-            }
-            [.., Line::Do(last, pace)] => (*last, *pace),
-            _ => return None,
-        };
-        let previous = match lines {
-            [.., Line::Do(previous, _), _] => Some(*previous),
-            _ => None,
-        };
-        let copies = |to: Pair, from: Pair| {
-            let [low, high] = [0, 1].map(|half| Move.with(to.home()[half], from.home()[half]));
-            previous == Some(low) && last == high && is_dead(from.bits())
-        };
-        let (count, shorter) = match last {
-            _ if copies(HL, DE) || copies(DE, HL) => {
-                (2, Exchange.with(Operand::Pair(DE), Operand::Pair(HL)))
-            }
-            _ if last == Move.with(A, Operand::number(0)) && is_dead(FLAGS) => (1, Clear.on(A)),
-            _ if last == Compare.with(A, Operand::number(1)) && is_dead(accumulator | carry) => {
-                (1, Decrement.on(A))
-            }
-            _ if last == Compare.with(A, Operand::number(255)) && is_dead(accumulator | carry) => {
-                (1, Increment.on(A))
-            }
-            Instruction { operation: Move, target, source: A }
-                if target.registers() != 0 && is_dead(accumulator) =>
-            {
-                let load = previous.filter(|load| load.operation == Move && load.target == A)?;
-                let is_direct = load.source.registers() != 0 || load.source == Operand::Through(HL);
-                (2, is_direct.then_some(Move.with(target, load.source))?)
-            }
-            _ => return None,
-        };
-        Some((count, Line::Do(shorter, pace)))
+    fn shorten(&self, lines: &[Line], live: Registers) -> Option<(usize, Vec<Line>)> {
+        shorten::shorten(lines, live)
     }
 
     fn helper(&self, helper: Helper) -> HelperCode {

@@ -135,6 +135,13 @@ impl Selector for Z80 {
 
     fn store_word(&self, out: &mut Emitter, place: &Place, [low, high]: [Part; 2]) {
         point(out, place);
+        let spare = [DE, BC].into_iter().find(|pair| out.is_free(pair.bits()));
+        if let (Some(cell), Some(pair)) = (word_cell([low, high].map(|it| out.locate(it))), spare) {
+            out.copy(Operand::Pair(pair), Operand::WordCell(cell));
+            out.copy(AT_HL, pair.home()[0]);
+            out.emit(Increment.on(ALL_OF_HL));
+            return out.copy(AT_HL, pair.home()[1]);
+        }
         let source = out.read(low);
         copy_byte(out, AT_HL, source);
         out.emit(Increment.on(ALL_OF_HL));
