@@ -18,8 +18,9 @@ const GAMES: [(&str, Medium); 5] = [
     ("tests/stories/parser-lab.story", Medium::Tape),
     ("tests/dat/lowtide.dat", Medium::Tape),
 ];
-/// A Z80 takes about five cycles a byte, so a hot function runs through twice in a turn.
-const LEAST_HEAT: u64 = 10;
+/// A Z80 takes about five cycles a byte, so this keeps a function hot if even a fifth of it runs in
+/// each turn. As p-code, all such functions together would slow a turn by a third.
+const LEAST_HEAT: u64 = 1;
 const HEADING: &str = "\
 # Z80 cycles a turn for each byte of code, in the game that works the function hardest.
 # Written by `cargo run -p rushlight-machines --example train`.

@@ -14,6 +14,7 @@ pub const SHORT_REACH: usize = 125;
 pub fn arrange(routines: &mut Vec<Routine>, target: &Target, labels: &mut Labels, shortens: bool) {
     routines.iter_mut().for_each(|routine| gather_arms(&mut routine.lines, target));
     if shortens {
+        routines.iter_mut().for_each(|routine| jumps::rotate_loops(&mut routine.lines, labels));
         layout::lay_out(routines, target);
     }
     for Routine { lines, .. } in routines.iter_mut() {

@@ -147,6 +147,34 @@ fn pull_up(lines: &mut [Line]) -> bool {
     false
 }
 
+/// Moves the test at the top of each loop to its end, and enters the loop by a jump there. That is
+/// no longer, and each turn then takes one jump in place of two.
+pub fn rotate_loops(lines: &mut Vec<Line>, labels: &mut Labels) {
+    for end in (0..lines.len()).rev() {
+        let Line::Jump(None, top) = lines[end] else { continue };
+        let Some(start) = lines[..end].iter().position(|it| *it == Line::Label(top)) else {
+            continue;
+        };
+        let exit = (start..end).find_map(|at| match lines[at] {
+            Line::Jump(Some(condition), out) if starts_with(&lines[end + 1..], out) => {
+                Some((at, condition))
+            }
+            _ => None,
+        });
+        let has_table = lines[start..end].iter().any(|it| matches!(it, Line::Switch(_)));
+        if let (Some((test, condition)), 1.., false) = (exit, start, has_table) {
+            let body = labels.fresh();
+            lines[test] = Line::Jump(Some(condition.opposite()), body);
+            lines[end] = Line::Label(body);
+            lines[test + 1..=end].rotate_right(1);
+            lines[start..=end].rotate_left(test + 1 - start);
+            if lines[start - 1].falls_through() {
+                lines.insert(start, Line::Jump(None, top));
+            }
+        }
+    }
+}
+
 fn shortcut(lines: &mut Vec<Line>, cpu: Cpu) -> bool {
     let positions = positions(lines);
     let returns: BTreeSet<Label> = (positions.iter())

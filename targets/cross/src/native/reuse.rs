@@ -77,7 +77,7 @@ fn improve(
     Some(best)
 }
 
-/// Loads each register, just before a wide switch jumps, with the cell that most arms want there.
+/// Loads each register, just before a wide switch jumps, with the value that most arms want there.
 fn load_before_switches(
     lines: &mut Vec<Line>,
     live: &[Registers],
@@ -110,14 +110,15 @@ fn load_before_switches(
     loads.into_iter().rev().for_each(|(at, load)| lines.insert(at, Line::Do(load, Pace::Hot)));
 }
 
-/// The loads from memory with which these lines first change each register.
+/// The loads with which these lines first change each register.
 fn first_loads(lines: &[Line], target: &Target) -> Vec<Instruction> {
     let (mut loads, mut changed) = (Vec::new(), 0);
     for line in lines.iter().skip_while(|line| matches!(line, Line::Label(_))) {
         let Line::Do(instruction, _) = line else { break };
-        if let (Operation::Move, Operand::Register(register), Operand::Cell(_)) =
+        if let (Operation::Move, Operand::Register(register), source) =
             (instruction.operation, instruction.target, instruction.source)
-            && register.bit() & changed == 0
+            && matches!(source, Operand::Cell(_) | Operand::Byte(_) | Operand::Register(_))
+            && (register.bit() | source.registers()) & changed == 0
         {
             loads.push(*instruction);
         }

@@ -191,10 +191,10 @@ fn spare(out: &Emitter) -> Operand {
 
 fn copy_byte(out: &mut Emitter, target: Operand, source: Operand) {
     let through = match (target, source) {
+        _ if target == source => return,
         (A, _) | (_, A) | (X | Y, Operand::Byte(_) | Operand::Cell(_)) => source,
         (X, Operand::Indexed(_, Register::Y)) | (Y, Operand::Indexed(_, Register::X)) => source,
         (Operand::Cell(_), X | Y) => source,
-        (X, X) | (Y, Y) => source,
         (Operand::Cell(_), Operand::Byte(_) | Operand::Cell(_)) => {
             let holder = out.knowledge().holder(source, &[Register::X, Register::Y]);
             holder.filter(|it| out.is_free(it.registers())).unwrap_or_else(|| spare(out))
