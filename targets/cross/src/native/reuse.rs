@@ -10,7 +10,7 @@ use super::{Convention, Target, calls, tidy};
 use std::collections::BTreeMap;
 
 /// A value that fewer of a switch's arms load is not worth the time that all would then take.
-const LEAST_LOADS: usize = 4;
+const LEAST_LOADS: usize = 3;
 
 /// The entry comes first, and each routine before those that it calls.
 pub fn reuse(routines: &mut [Routine], target: &Target, conventions: &mut [Convention]) {

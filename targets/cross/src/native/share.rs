@@ -150,7 +150,8 @@ impl<'a> Finder<'a> {
 
     fn jump_size(&self, from: Spot, to: Spot) -> i32 {
         let is_near = from.0 == to.0 && from.1.abs_diff(to.1) < NEARBY_LINES;
-        if is_near { self.target.size(&Line::Jump(None, Label::Inner(0))).into() } else { 3 }
+        // The layout brings most other jumps within short reach too.
+        if is_near { self.target.size(&Line::Jump(None, Label::Inner(0))).into() } else { 2 }
     }
 
     /// It must not jump, nor reach past its own return address on the stack.

@@ -8,6 +8,8 @@ use crate::ir::*;
 const CALL: usize = 3;
 /// A function that costs more is inlined only into its one caller.
 const SMALL: usize = 24;
+/// What a function costs beyond its body: its return, and moving values to and from its registers.
+const HIDDEN_COST: isize = 5;
 /// What one of the hottest functions may grow by, to be rid of its calls of another.
 const SPEED_ALLOWANCE: isize = 40;
 
@@ -84,7 +86,7 @@ pub fn run(program: &mut Program) {
         }
         let everywhere = is_single
             || sites.iter().map(|site| growth(&callee, site)).sum::<isize>()
-                <= cost(body) as isize + 1;
+                <= cost(body) as isize + HIDDEN_COST;
         let has_loop = callee.has_loop();
         let is_slight = cost(body) <= SMALL && !has_loop;
         for (caller, is_stale) in program.functions.iter_mut().zip(&mut is_stale) {
