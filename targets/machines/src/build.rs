@@ -30,7 +30,7 @@ pub fn build(model: &Model, target: Target, dice: Dice) -> Result<Image> {
 /// On a disk it is paged.
 pub fn build_apart(model: &Model, target: Target, dice: Dice) -> Result<Image> {
     let job = Job::new(model, target, dice, target.medium == Medium::Disk)?;
-    job.lay_out(&job.program(&hot_functions(), true)?, &Choice::new())?.link()
+    job.lay_out(&job.program(&hot_functions(), Style::Apart)?, &Choice::new())?.link()
 }
 
 /// Works whether or not the game fits.
@@ -82,6 +82,17 @@ fn lay_out(model: &Model, target: Target, dice: Dice) -> Result<Layout> {
     }
 }
 
+/// Which functions may be inlined into which.
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    /// None, so that a profile can tell them apart.
+    Apart,
+    /// Any, since all will be machine code.
+    Native,
+    /// Hot and cold ones stay apart, so that the cold ones can be p-code.
+    Mixed,
+}
+
 /// One game for one target, which may be compiled in several ways.
 struct Job {
     linker: Linker,
@@ -123,10 +134,12 @@ impl Job {
 
     /// Uses p-code for what is not hot, if that pays for its kernel.
     fn smallest(&self, hot: &[&str]) -> Result<Layout> {
-        let program = self.program(hot, false)?;
         let (native, mixed) = std::thread::scope(|scope| {
-            let native = scope.spawn(|| self.lay_out(&program, &Choice::new()));
-            let mixed = self.lay_out(&program, &pcode::worthwhile(&program));
+            let native =
+                scope.spawn(|| self.lay_out(&self.program(hot, Style::Native)?, &Choice::new()));
+            let mixed = self
+                .program(hot, Style::Mixed)
+                .and_then(|program| self.lay_out(&program, &pcode::worthwhile(&program)));
             (native.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), mixed)
         });
         // A program that is past the limits of p-code can still be machine code.
@@ -136,11 +149,14 @@ impl Job {
         Ok(if gains_little && native.footprint.free >= 0 { native } else { roomier(native, mixed) })
     }
 
-    fn program(&self, hot: &[&str], keeps_apart: bool) -> Result<Program> {
+    fn program(&self, hot: &[&str], style: Style) -> Result<Program> {
         let mut program = front::translate(&request(&self.packed, self.linker.board.screen, hot))?;
-        program.keeps_apart = keeps_apart;
-        if !keeps_apart {
+        program.keeps_apart = style == Style::Apart;
+        if !program.keeps_apart {
             mark_hottest(&mut program, self.linker.board.cpu);
+        }
+        if style == Style::Native {
+            program.functions.iter_mut().for_each(|function| function.is_hot = true);
         }
         optimise::optimise(&mut program);
         Ok(program)

@@ -8,10 +8,10 @@ use super::jumps;
 use std::collections::BTreeMap;
 
 const CALL_BYTES: i32 = 3;
+/// The layout brings most jumps within short reach.
+const JUMP_BYTES: i32 = 2;
 /// Hot code is not slowed by a jump for the sake of a shorter ending than this.
 const LEAST_HOT_ENDING: i32 = 8;
-/// A jump back this far is likely to be a short one.
-const NEARBY_LINES: usize = 48;
 
 /// A routine, and a line in it.
 type Spot = (usize, usize);
@@ -124,12 +124,7 @@ impl<'a> Finder<'a> {
             jumps::first_action(&routines[id].lines, at + length) == Some(&Line::Return(None))
         };
         let (saving, kept) = if is_ending {
-            let saving_with = |kept: Spot| -> i32 {
-                let others = starts.iter().filter(|&&spot| spot != kept);
-                others.map(|&spot| size - self.jump_size(spot, kept)).sum()
-            };
-            let kept = starts.iter().copied().max_by_key(|&kept| saving_with(kept));
-            (kept.map_or(0, saving_with), kept)
+            ((count - 1) * (size - JUMP_BYTES), starts.last().copied())
         } else if let Some(kept) = starts.iter().copied().find(returns) {
             ((count - 1) * (size - CALL_BYTES), Some(kept))
         } else {
@@ -146,12 +141,6 @@ impl<'a> Finder<'a> {
             Line::Jump(None, Label::Function(_) | Label::Helper(_)) => 3,
             _ => self.target.size(line).into(),
         }
-    }
-
-    fn jump_size(&self, from: Spot, to: Spot) -> i32 {
-        let is_near = from.0 == to.0 && from.1.abs_diff(to.1) < NEARBY_LINES;
-        // The layout brings most other jumps within short reach too.
-        if is_near { self.target.size(&Line::Jump(None, Label::Inner(0))).into() } else { 2 }
     }
 
     /// It must not jump, nor reach past its own return address on the stack.
