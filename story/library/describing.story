@@ -25,7 +25,11 @@ routine subject_is it:
   if it is player: say "[You're|I'm] "
   else: say "[The it] [if it is plural]are[else]is[end] "
 
-condition listed it: it is not scenery and it is not a door and not (it is a vehicle and player is in it) and
+# Never true, until a part extends it to leave things out of a list.
+condition concealed it: player is nothing
+
+condition listed it: it is not concealed and
+  it is not scenery and it is not a door and not (it is a vehicle and player is in it) and
   (it is not introduced or it is moved or place of it is not here)
 
 # Stops if there is nothing to be seen.
@@ -51,6 +55,9 @@ routine list holder:
 
 routine list_item it:
   say "[a it]"
+  remark_on it
+
+routine remark_on it:
   if it is worn: say " (worn)"
 
 routine list_contents it:

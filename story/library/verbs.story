@@ -84,7 +84,10 @@ action "taste THING" if used: report nothing_unusual
 action "say TOPIC", "say \" TOPIC" if used: report nothing_happens
 
 trait weapon
-condition wielded it: it is a weapon and it is carried by actor
+
+# Never true, until a part extends it to pass over some weapons.
+condition passed_over it: player is nothing
+condition wielded it: it is a weapon and it is carried by actor and it is not passed_over
 
 action "attack THING:someone with THING:wielded", "kill/hit/fight THING:someone with THING:wielded" if used:
   if second is not inside actor: refuse not_holding second

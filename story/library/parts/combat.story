@@ -47,7 +47,7 @@ action "punch THING:foe", "attack/kill/hit/fight THING:foe with hands/fists" if 
 routine choose_weapon owner:
   now arms is nothing
   now blow is 0
-  for each weapon in owner when blow <= might of it:
+  for each weapon in owner when it is not passed_over and blow <= might of it:
     now arms is it
     now blow is might of it
 
