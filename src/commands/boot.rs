@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use rushlight_emulator::Machine;
 use rushlight_machines::disk::GameDisk;
-use rushlight_machines::{Format, Medium, Target, export};
+use rushlight_machines::{Format, Medium, Target, export, quickest};
 use rushlight_media::Image;
 use rushlight_media::disk::{self, Disk};
 
@@ -155,7 +155,7 @@ impl Arguments {
         } else {
             let format =
                 if target.machine.is_apple() { Format::Wav(baud) } else { Format::Cas(baud) };
-            let tape = Image::read(&export(&linked, format, &name)?)?;
+            let tape = Image::read(&export(&quickest(&linked, format)?, format, &name)?)?;
             (Source::Tape(tape), self.save_tape(&name, game.pack()?.stamp(), target)?)
         };
         Ok(Loadable { name, target, source, keeper, linked: Some(linked) })

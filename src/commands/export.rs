@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 use rushlight_machines::disk::{GameDisk, kind_for};
-use rushlight_machines::{Footprint, Format, Image, Machine, Medium, Target, export, instructions};
+use rushlight_machines::{
+    Footprint, Format, Image, Machine, Medium, Target, export, instructions, quickest,
+};
 use rushlight_media::disk::{self, Kind};
 
 use crate::game::Game;
@@ -47,7 +49,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         _ => return export_disk(&arguments, &extension),
     };
     let game = Game::open(&arguments.game, arguments.rules)?;
-    let image = game.build(target)?;
+    let image = quickest(&game.build(target)?, format)?;
     files::write(output, &export(&image, format, game.name())?)?;
     announce(output, &image, &instructions(&image, format, game.name()))
 }

@@ -13,6 +13,7 @@ mod memory;
 mod pages;
 mod profile;
 mod restarts;
+mod squeeze;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -24,4 +25,5 @@ pub use image::Image;
 pub use link::Layout;
 pub use profile::Cost;
 pub use rushlight_media::Baud;
+pub use squeeze::quickest;
 pub use target::{Machine, Medium, Target};

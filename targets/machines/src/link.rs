@@ -249,6 +249,7 @@ impl Linker {
         let needed = target.smallest_reaching(settings.end).unwrap_or(*target);
         let values = [
             ("lower_case", (target.machine.has_lower_case() && !target.wide).into()),
+            ("is_packed", 0),
             ("wide", target.wide.into()),
             ("ram_k", needed.ram_k.into()),
             ("last_byte", settings.end - 1),
@@ -280,7 +281,7 @@ impl Layout {
         let Layout { footprint, linker, story, disk, below, source, code, settings } = self;
         footprint.ensure_fits()?;
         let Assembled { origin, mut bytes, symbols } = linker.assemble(&format!(
-            "link.is_placed = 1\n{}assert * == {}\n\
+            "link.is_placed = 1\n{}link.start_up_end = *\nassert * == {}\n\
              {below}link.below_end = *\norg {}\nlink.story:\nds {}\n{source}",
             linker.start_up(&settings),
             linker.start_up_end,
@@ -290,8 +291,7 @@ impl Layout {
         let offset = |label| usize::from(symbols[label] - origin);
         bytes[offset("link.story")..][..story.len()].copy_from_slice(&story);
         bytes.drain(offset("link.below_end")..offset("link.story"));
-        let (sum, summed) = bytes.split_at_mut(SUM_SIZE);
-        sum.copy_from_slice(&checksum(summed));
+        set_sum(&mut bytes);
         let entry = symbols["link.entry"];
         let code = code.into_iter().map(|(name, index)| (name, extent(&symbols, index))).collect();
         Ok(Image { target: linker.target, origin, bytes, entry, symbols, code, footprint, disk })
@@ -332,6 +332,11 @@ fn slot_for(variable: &Variable) -> Slot {
     let is_frames = name == FRAMES;
     let part = if is_frames { Part::Stack } else { Part::State };
     Slot { name, label, part, size, near: zero_page, zeroed: size <= 2 && !is_frames }
+}
+
+pub fn set_sum(image: &mut [u8]) {
+    let (sum, summed) = image.split_at_mut(SUM_SIZE);
+    sum.copy_from_slice(&checksum(summed));
 }
 
 /// The sum of the bytes, and the sum of its running values, which makes their order count.

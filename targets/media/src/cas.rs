@@ -39,11 +39,15 @@ impl Baud {
     /// The leader and its sync byte.
     fn opening(self) -> Vec<u8> {
         match self {
-            Baud::Low => [&[0x00; 255][..], &[0xA5]].concat(),
+            Baud::Low => [&[0x00; LEADER][..], &[0xA5]].concat(),
             Baud::High => [&[0x55; 256][..], &[0x7F]].concat(),
         }
     }
 }
+
+// In bytes, at 500 baud.
+const LEADER: usize = 255;
+const SHORT_LEADER: usize = 83;
 
 /// This much of the opening must be there for a reader to trust it.
 const SHORTEST_OPENING_BYTES: usize = 9;
@@ -67,6 +71,12 @@ pub fn write(data: &[u8], baud: Baud) -> Vec<u8> {
         }
     }
     file
+}
+
+/// The same with the leader that a Model III writes, which at 500 baud is the shorter by 2.8
+/// seconds. A Model I reads it too.
+pub fn write_with_short_leader(data: &[u8], baud: Baud) -> Vec<u8> {
+    write(data, baud).split_off(if baud == Baud::Low { LEADER - SHORT_LEADER } else { 0 })
 }
 
 /// The speed of a `.cas` file, and the data after its sync byte.

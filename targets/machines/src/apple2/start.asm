@@ -55,6 +55,10 @@ link.entry:
         cmp #6
         bne .refuse
         endif
+        if link.is_packed
+        jmp link.unpack
+        else
+link.checked = *
         if link.wide
         ldx #>link.above_size + 256
         ldy #<link.above_size
@@ -97,6 +101,8 @@ link.entry:
         bne .low
 .go:    sta $c010               ; forget any key pressed during the load
         jmp link.main
+link.refuse = *
+        endif
 .refuse:
         lda .messages,x
         beq .stop

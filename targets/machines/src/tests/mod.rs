@@ -1,6 +1,7 @@
 //! Tries the drivers, start-up code and linker with a small program in place of the engine.
 
 mod apple_disk;
+mod squeezed;
 
 use crate::link::{Layout, Linker, Payload};
 use crate::{Baud, Format, Image, Item, Machine, Part, Target, export};

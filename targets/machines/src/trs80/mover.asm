@@ -1,4 +1,4 @@
-; Ends a /CMD file: moves the image down over the DOS and starts it.
+; Follows an image that was loaded above a DOS, or unpacked: moves it down into place and starts it.
 
         org LOADED + LENGTH
         di

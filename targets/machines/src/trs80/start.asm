@@ -4,7 +4,6 @@ link.sum:
         dw 0
 link.entry:
         di
-        ld sp,link.stack_end
         ld de,.too_little_ram
         ld hl,link.last_byte
         ld a,(hl)
@@ -37,6 +36,11 @@ link.entry:
         cp (hl)
         jr nz,.refuse
         endif
+        if link.is_packed
+        jr link.unpack
+        else
+link.checked = *
+        ld sp,link.stack_end
         ld a,($0125)            ; this ROM byte tells the models apart
         sub $49
         jr nz,.fill
@@ -49,7 +53,7 @@ link.entry:
         endif
 .fill:  ld hl,.vectors
         ld de,link.near
-        ld c,link.vectors_size  ; the sum has left B at zero
+        ld c,link.vectors_size  ; the sum, or the mover, has left B at zero
         if link.vectors_size
         ldir
         else
@@ -69,6 +73,8 @@ link.entry:
         jp link.vector4
         jp link.vector5
         jp link.vector6
+link.refuse = *
+        endif
 .refuse:
         ld hl,$3c00
 .cell:  ld (hl),' '
