@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rushlight_machines::{Image, Layout, Target};
-use rushlight_story::{Dice, EXTENSIONS, FILE_LIMIT, Model, Packed, Packing, Report};
+use rushlight_story::{Dice, EXTENSIONS, FILE_LIMIT, Model, Packed, Packing, Report, RuleCode};
 
 use crate::files;
 use crate::options::Rules;
@@ -73,6 +73,10 @@ impl Game {
     pub fn pack(&self) -> Result<Packed> {
         let dice = self.dice.unwrap_or_else(|| Dice::Seeded(fastrand::u64(..)));
         self.blame(rushlight_story::pack(&self.model, Packing::for_host(dice)))
+    }
+
+    pub fn rule_code(&self, image: &Image) -> Result<Vec<RuleCode>> {
+        self.blame(rushlight_machines::rule_code(&self.model, image, self.dice.unwrap_or_default()))
     }
 
     pub fn build(&self, target: Target) -> Result<Image> {

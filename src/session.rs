@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
 use rushlight_emulator::Machine;
-use rushlight_machines::Image;
 
 use crate::display::View;
 use crate::keeper::Keeper;
+use crate::profile::Profiler;
+use crate::report;
 use crate::script::Commands;
-use crate::{profile, report};
 
 /// After a stall, such as a laptop's sleep, the machine does not race to catch up.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
@@ -66,15 +66,14 @@ impl Session {
     }
 
     /// Counts the turns that follow, but not the pages of the game's opening.
-    pub fn start_profile(&mut self) -> Result<()> {
+    pub fn start_profile(&mut self, profiler: &Profiler) -> Result<()> {
         self.machine.run_script("")?;
-        self.machine.start_profile();
+        self.machine.start_profile(profiler.rule_addresses());
         Ok(())
     }
 
-    pub fn print_profile(&self, image: &Image) -> io::Result<()> {
-        let costs = image.costs(self.machine.profile());
-        profile::write(&mut io::stdout(), self.machine.model(), &self.turns, &costs)
+    pub fn print_profile(&self, profiler: &Profiler) -> io::Result<()> {
+        profiler.write(&mut io::stdout(), &self.machine, &self.turns)
     }
 
     fn keep(&mut self) -> Option<Result<PathBuf>> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use rushlight_emulator::{Machine as Emulator, Model as Computer};
 use rushlight_machines::disk::GameDisk;
 use rushlight_machines::{
-    Baud, Footprint, Format, Image, Machine, Medium, Target, build, export, load_seconds,
+    Baud, Footprint, Format, Image, Machine, Medium, Target, build, export, load_seconds, quickest,
 };
 use rushlight_story::Dice;
 
@@ -65,7 +65,10 @@ impl Run<'_> {
     fn new(game: &Game, target: Target) -> Result<Run<'_>> {
         let image = build(&game.model, target, Dice::default())?;
         let load_seconds = match target.medium {
-            Medium::Tape => load_seconds(&image, Format::Wav(baud(target))).context("no tape")?,
+            Medium::Tape => {
+                let tape = Format::Wav(baud(target));
+                load_seconds(&quickest(&image, tape)?, tape).context("no tape")?
+            }
             Medium::Disk => seconds(target, start(&image)?.cycles()),
         };
         let footprint = image.footprint;

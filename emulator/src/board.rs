@@ -45,6 +45,8 @@ pub struct Board {
     pub ram: Range<usize>,
     pub touched: Box<[bool; ADDRESSES]>,
     /// Seeded, so that every run is the same.
+    /// The address in RAM that was read last.
+    pub last_read: u16,
     pub noise: Rng,
     pub typist: Typist,
     pub deck: Deck,
@@ -65,6 +67,7 @@ impl Board {
             memory,
             ram,
             touched: Box::new([false; ADDRESSES]),
+            last_read: 0,
             noise,
             typist: Typist::new(model),
             deck: Deck::new(model),
@@ -86,6 +89,7 @@ impl Board {
 
     #[inline]
     pub fn read_ram(&mut self, address: u16) -> u8 {
+        self.last_read = address;
         self.touched[usize::from(address)] = true;
         self.peek(address)
     }

@@ -235,14 +235,20 @@ impl Machine {
         self.board().touched.iter().filter(|&&touched| touched).count()
     }
 
-    /// Starts counting, from zero, the cycles that turns spend at each address.
-    pub fn start_profile(&mut self) {
-        self.watch.profile = Some(Profile::new());
+    /// Starts counting, from zero, the cycles that turns spend at each address. `interpreted` is
+    /// where the program keeps code for an interpreter of its own.
+    pub fn start_profile(&mut self, interpreted: std::ops::Range<usize>) {
+        self.watch.profile = Some(Profile::new(interpreted));
     }
 
     /// Cycles by the address of the instruction, or nothing before [`Machine::start_profile`].
     pub fn profile(&self) -> &[u64] {
         self.watch.profile.as_ref().map_or(&[], |profile| &profile.cycles)
+    }
+
+    /// The same cycles, by the address of the interpreted byte that had been read last.
+    pub fn interpreted_profile(&self) -> &[u64] {
+        self.watch.profile.as_ref().map_or(&[], |profile| &profile.interpreted_cycles)
     }
 }
 
@@ -276,7 +282,7 @@ impl Watch {
             computer.step()?;
             if let Some(profile) = &mut self.profile {
                 let board = computer.board();
-                profile.note(from, board.clock - began, &board.typist);
+                profile.note(from, board.clock - began, board);
             }
             let to = computer.program_counter();
             if let Some(entries) = computer.card_entries(to) {

@@ -18,6 +18,7 @@ use crate::game::{self, Game};
 use crate::image::ImageFile;
 use crate::keeper::Keeper;
 use crate::options::{Hardware, Rules, Speed};
+use crate::profile::Profiler;
 use crate::report::{self, refuse_options, usage};
 use crate::saves::SaveFile;
 use crate::session::Session;
@@ -44,7 +45,7 @@ pub struct Options {
     /// Type this file's lines, print the transcript and exit
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// After the script, show how long its turns took and in which functions
+    /// After the script, show how long its turns took, and in which rules and functions
     #[arg(long, requires = "script")]
     profile: bool,
     /// Write the last screen, as the window draws it
@@ -108,7 +109,7 @@ impl Arguments {
                 let (name, target) =
                     (files::stem(&self.subject), hardware.or(image::least_target(&tape))?);
                 let keeper = self.save_tape(&name, &image::identity(&tape), target)?;
-                Ok(Loadable { name, target, source: Source::Tape(tape), keeper, linked: None })
+                Ok(Loadable { name, target, source: Source::Tape(tape), keeper, profiler: None })
             }
             ImageFile::Disk(disk, format) => {
                 refuse_options(
@@ -136,7 +137,7 @@ impl Arguments {
             target,
             source: Source::Disk(disk, label.map(|label| label.entry)),
             keeper: Keeper::Image(self.subject.clone(), format),
-            linked: None,
+            profiler: None,
         })
     }
 
@@ -158,7 +159,9 @@ impl Arguments {
             let tape = Image::read(&export(&quickest(&linked, format)?, format, &name)?)?;
             (Source::Tape(tape), self.save_tape(&name, game.pack()?.stamp(), target)?)
         };
-        Ok(Loadable { name, target, source, keeper, linked: Some(linked) })
+        let rules = self.options.profile.then(|| game.rule_code(&linked)).transpose()?;
+        let profiler = rules.map(|rules| Profiler { image: linked, rules });
+        Ok(Loadable { name, target, source, keeper, profiler })
     }
 
     fn save_tape(&self, name: &str, identity: &[u8], target: Target) -> Result<Keeper> {
@@ -185,13 +188,12 @@ struct Loadable {
     target: Target,
     source: Source,
     keeper: Keeper,
-    /// Knows where the functions are, if the game was built here.
-    linked: Option<rushlight_machines::Image>,
+    profiler: Option<Profiler>,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let options = &arguments.options;
-    let Loadable { name, target, source, keeper, linked } = arguments.prepare()?;
+    let Loadable { name, target, source, keeper, profiler } = arguments.prepare()?;
     arguments.check_outputs(&keeper)?;
     let commands = options.script.as_deref().map(script::read).transpose()?;
 
@@ -205,8 +207,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
         report::note(format!("saves go to {}", keeper.path().display()));
     }
     let mut session = Session::new(machine, keeper);
-    if options.profile {
-        session.start_profile()?;
+    if let Some(profiler) = &profiler {
+        session.start_profile(profiler)?;
     }
     let outcome = match commands {
         Some(commands) => session.follow(commands, false),
@@ -217,8 +219,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
     }
     session.report_warnings();
     outcome?;
-    if let Some(linked) = linked.filter(|_| options.profile) {
-        session.print_profile(&linked)?;
+    if let Some(profiler) = &profiler {
+        session.print_profile(profiler)?;
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ use anyhow::{Result, bail, ensure};
 
 pub use language::{Mistakes, Outcome, Report, Suite, compile};
 pub use model::Model;
-pub use pack::{Bindings, Dice, DiskPlan, Packed, Packing, Part, Storage, pack};
+pub use pack::{Bindings, Dice, DiskPlan, Packed, Packing, Part, RuleCode, Storage, pack};
 pub use scott::Quirks;
 pub use simplify::simplify;
 

@@ -1,5 +1,7 @@
 //! A game, whichever format it came from: its world, its words, and routines of rules.
 
+use std::collections::BTreeMap;
+
 pub use rushlight_engine::{Flag, Role, State, Thing, Trait};
 
 #[derive(Clone, Debug, Default)]
@@ -37,6 +39,9 @@ pub struct Model {
     pub hooks: Vec<RoutineId>,
     /// What `Perform` calls for each value, from 1.
     pub performed: Vec<RoutineId>,
+    /// For a profile: where routines were written, and the routines and traits before simplifying.
+    pub origins: BTreeMap<RoutineId, Origin>,
+    pub written: Option<(Vec<Routine>, Vec<Vec<Thing>>)>,
 
     /// What `check` should tell the author, ready to print.
     pub warnings: Vec<String>,
@@ -89,6 +94,14 @@ pub struct Slot {
     pub filter: RoutineId,
     pub takes_many: bool,
     pub is_second: bool,
+}
+
+/// How an author knows a rule or a routine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub heading: String,
+    /// A file and a line, or else what kind of routine it is.
+    pub place: String,
 }
 
 #[derive(Clone, Debug, Default)]

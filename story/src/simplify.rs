@@ -20,6 +20,21 @@ const LARGEST_INLINED: usize = 400;
 
 pub fn simplify(model: &mut Model) {
     merge_traits(model);
+    model.written = Some((model.routines.clone(), model.traits.clone()));
+    shrink(model, true);
+}
+
+/// The game as it would be if no routine had been merged into another.
+pub fn kept_apart(model: &Model) -> Model {
+    let mut apart = model.clone();
+    if let Some(written) = apart.written.take() {
+        (apart.routines, apart.traits) = written;
+        shrink(&mut apart, false);
+    }
+    apart
+}
+
+fn shrink(model: &mut Model, merges: bool) {
     for _ in 0..MOST_ROUNDS {
         let usage = Usage::of(model);
         let questions = questions(model);
@@ -34,6 +49,7 @@ pub fn simplify(model: &mut Model) {
                 questions: &questions,
                 within: id,
                 given: None,
+                merges,
             }
             .steps(&steps);
             drop_last(&mut simpler, &Step::Return);
@@ -63,6 +79,7 @@ struct Simplifier<'a> {
     within: RoutineId,
     /// While a routine is inlined: its parameter, and what that stands for.
     given: Option<(Variable, Operand)>,
+    merges: bool,
 }
 
 impl Simplifier<'_> {
@@ -316,6 +333,9 @@ impl Simplifier<'_> {
         if call.routine == self.within || !(is_small || self.is_called_once(call, used)) {
             return None;
         }
+        if !self.merges && used.size > 0 {
+            return None;
+        }
         // Copies of one routine never nest, so its number can name the block.
         let id = BlockId(usize::MAX - call.routine.0);
         let mut body = routine.steps.clone();
@@ -338,6 +358,7 @@ impl Simplifier<'_> {
             _ if call.routine == self.within => return None,
             [] => return Some(Test::NEVER),
             [Step::Stop] => return Some(Test::ALWAYS),
+            _ if !self.merges => return None,
             steps => question(steps, self.questions)?,
         };
         let used = &self.uses[call.routine.0];

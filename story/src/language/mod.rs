@@ -35,7 +35,7 @@ mod warnings;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::model::{Model, RoutineId, Thing, Variable};
+use crate::model::{Model, Origin, RoutineId, Thing, Variable};
 use lexer::Line;
 use names::{Kind, Scope};
 pub use source::Mistakes;
@@ -66,7 +66,8 @@ pub fn compile(path: &Path, bytes: &[u8]) -> Result<Model, Mistakes> {
         let (files, cases, texts) = (loaded.files.clone(), rehearsal.cases, rehearsal.texts);
         Box::new(Suite { files, model, cases, texts })
     });
-    let mut model = Model { warnings, tests, ..game.model };
+    let origins = game.origins.iter().map(|(&id, &span)| (id, game.origin(span))).collect();
+    let mut model = Model { warnings, tests, origins, ..game.model };
     if model.title.is_empty() {
         model.title = path.file_stem().unwrap_or_default().to_string_lossy().into();
     }
@@ -158,6 +159,13 @@ impl<'a> Compiler<'a> {
     /// Keeps the problem, if there is one, so that reading can go on.
     fn note<T>(&mut self, result: Checked<T>) -> Option<T> {
         result.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    fn origin(&self, span: Span) -> Origin {
+        let file = &self.files[span.file];
+        let heading = self.source(span).split([':', '\n']).next().unwrap_or_default();
+        let place = format!("{}:{}", file.name, file.line_of(span.start));
+        Origin { heading: heading.trim().into(), place }
     }
 
     fn source(&self, span: Span) -> &'a str {

@@ -309,7 +309,7 @@ impl Emitter<'_> {
         if let Some(argument) = &call.argument {
             self.subject(argument);
         }
-        self.put(Op::Call, self.program.number(call.routine));
+        self.put(Op::Call, Given::Constant(self.program.position(call.routine)));
         *self.known() = Known::default();
     }
 

@@ -30,6 +30,7 @@ pub struct Tables {
     pub routines: Vec<Cursor>,
     pub first_performed: u8,
     pub halt: Cursor,
+    folded: Folded,
 }
 
 /// One instruction as it will be stored.
@@ -46,7 +47,7 @@ type Folded = BTreeMap<(Form, u8), u8>;
 /// Also gives the size of each routine.
 pub fn encode(program: &Program, memory: &mut Memory) -> (Tables, Vec<usize>) {
     let resolve_all = |folded: &Folded| -> Vec<Vec<Encoded>> {
-        program.routines.iter().map(|code| resolve(code, folded)).collect()
+        program.routines.iter().map(|code| resolve(code, folded).0).collect()
     };
     let mut routines = resolve_all(&Folded::new());
     let mut codes = Codes::default();
@@ -88,8 +89,14 @@ pub fn encode(program: &Program, memory: &mut Memory) -> (Tables, Vec<usize>) {
         routines: program.numbered.iter().map(|&routine| starts[routine]).collect(),
         first_performed: program.first_performed,
         halt: starts[0],
+        folded,
     };
     (tables, sizes)
+}
+
+/// The bytes that each of a routine's instructions took.
+pub fn sizes(code: &Code, tables: &Tables) -> Vec<usize> {
+    resolve(code, &tables.folded).1
 }
 
 const fn with_operand(op: Op) -> Form {
@@ -135,7 +142,7 @@ fn count_uses(routines: &[Vec<Encoded>]) -> Uses {
 }
 
 /// Works out the distances of jumps. A jump only ever grows, so this settles.
-fn resolve(code: &Code, folded: &Folded) -> Vec<Encoded> {
+fn resolve(code: &Code, folded: &Folded) -> (Vec<Encoded>, Vec<usize>) {
     let least = |instruction: &Instruction| match *instruction {
         Instruction::Label(_) => 0,
         Instruction::Jump(..) | Instruction::On(..) => 1,
@@ -167,7 +174,7 @@ fn resolve(code: &Code, folded: &Folded) -> Vec<Encoded> {
             encoded.extend(spelling);
         }
         if settled {
-            return encoded;
+            return (encoded, sizes);
         }
     }
 }

@@ -6,6 +6,7 @@ mod encode;
 mod folds;
 mod grammar;
 mod locals;
+mod origins;
 mod pairs;
 mod peephole;
 mod program;
@@ -19,6 +20,7 @@ use rushlight_engine::format::{FRAME_LIMIT, SECTOR_SIZE};
 use rushlight_engine::{Cursor, Op, Story, Thing};
 
 pub use self::disk::DiskPlan;
+pub use self::origins::RuleCode;
 use crate::model::{Model, Variable};
 
 /// Two words fit with room to spare, and it stays on one row of the narrowest screen.

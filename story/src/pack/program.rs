@@ -80,7 +80,8 @@ pub struct Program {
     pub message_property: Vec<(Thing, u8)>,
     pub call_depth: usize,
     pub traits: Vec<Trait>,
-    order: Vec<RoutineId>,
+    /// The routine of each number.
+    pub order: Vec<RoutineId>,
 }
 
 #[derive(Default)]
@@ -92,6 +93,12 @@ pub struct Messages {
 }
 
 impl Messages {
+    pub fn in_order(self) -> Vec<String> {
+        let by_number: BTreeMap<_, _> =
+            self.uses.into_iter().map(|(text, it)| (it.0, text)).collect();
+        by_number.into_values().collect()
+    }
+
     pub fn number(&mut self, text: &str) -> u16 {
         let count = self.uses.len() as u16;
         let (number, uses) = self.uses.entry(text.into()).or_insert((count, 0));
@@ -106,8 +113,12 @@ impl Program {
     }
 
     pub fn number(&self, routine: RoutineId) -> u8 {
+        self.position(routine) as u8
+    }
+
+    pub fn position(&self, routine: RoutineId) -> u16 {
         self.order.iter().position(|&id| id == routine).expect("every routine in use is numbered")
-            as u8
+            as u16
     }
 }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::lower::{Count, DIRECTIONS, Lowering, NOUN_PROPERTY, TREASURE_TRAIT};
 use crate::model::Step::{self, Halt, Stop};
 use crate::model::{
-    Among, Amount, Arithmetic, Call, Flag, RoutineId, Test, Thing, Value, Variable,
+    Among, Amount, Arithmetic, Call, Flag, Origin, RoutineId, Test, Thing, Value, Variable,
 };
 
 pub const NIGHT: i64 = 15;
@@ -98,6 +98,10 @@ impl Lowering<'_> {
         }
         let steps = self.steps(stock)?;
         let routine = self.model.add_routine(&format!("{stock:?}"), steps);
+        if stock == Stock::Automatic {
+            let origin = Origin { heading: "automatic lines".into(), place: "every turn".into() };
+            self.model.origins.insert(routine, origin);
+        }
         if stock == Stock::Take {
             let parameter = self.model.add_variable(Thing::NOTHING, false);
             self.model.routines[routine.0].parameter = Some(parameter);

@@ -8,7 +8,7 @@ use super::file::File;
 use super::library::{self, Stock};
 use super::words::WordList;
 use super::{Quirks, prose};
-use crate::model::{Flag, Model, Number, RoutineId, Thing, Trait, Variable, Vocabulary};
+use crate::model::{Flag, Model, Number, Origin, RoutineId, Thing, Trait, Variable, Vocabulary};
 
 pub const DIRECTIONS: [&str; 6] = ["North", "South", "East", "West", "Up", "Down"];
 pub const GO: usize = 1;
@@ -139,6 +139,8 @@ impl Lowering<'_> {
             let words = verbs.words_for(verb);
             let steps = self.verb(verb, Some(verb) == save)?;
             let routine = self.model.add_routine(&words.join(", "), steps);
+            let origin = Origin { heading: words.join(", "), place: "verb".into() };
+            self.model.origins.insert(routine, origin);
             self.model.performed.push(routine);
             verb_meanings.push(words);
         }

@@ -54,7 +54,7 @@ fn play(path: &Path, medium: Medium) -> Result<(Vec<Cost>, u64)> {
         emulator.load(&rushlight_media::Image::read(&tape)?)?;
     }
     emulator.run_script("")?;
-    emulator.start_profile();
+    emulator.start_profile(0..0);
     let played = emulator.run_script(&fs::read_to_string(path.with_extension("walkthrough"))?)?;
     let mut costs = image.costs(emulator.profile());
     // What goes by its own label, such as a driver, was written in assembly.

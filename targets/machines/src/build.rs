@@ -10,7 +10,7 @@ use rushlight_cross::pcode::{self, Choice};
 use rushlight_cross::request::{Binding, Request};
 use rushlight_cross::{front, optimise};
 use rushlight_engine::Screen;
-use rushlight_story::{Dice, DiskPlan, Model, Packed, Packing, Storage, pack};
+use rushlight_story::{Dice, DiskPlan, Model, Packed, Packing, RuleCode, Storage, pack};
 
 /// In how many steps the hot functions are given up.
 const STEPS: usize = 6;
@@ -31,6 +31,11 @@ pub fn build(model: &Model, target: Target, dice: Dice) -> Result<Image> {
 pub fn build_apart(model: &Model, target: Target, dice: Dice) -> Result<Image> {
     let job = Job::new(model, target, dice, target.medium == Medium::Disk)?;
     job.lay_out(&job.program(&hot_functions(), Style::Apart)?, &Choice::new())?.link()
+}
+
+/// Where each rule is in an image that was built from this game.
+pub fn rule_code(model: &Model, image: &Image, dice: Dice) -> Result<Vec<RuleCode>> {
+    Job::new(model, image.target, dice, image.footprint.paged > 0)?.packed.rule_code(model)
 }
 
 /// Works whether or not the game fits.

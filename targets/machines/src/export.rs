@@ -1,5 +1,6 @@
 //! Turns an image into a file that the machine, or any emulator of it, can load.
 
+use crate::squeeze::unpacking_seconds;
 use crate::{Image, Machine};
 use anyhow::{Result, bail, ensure};
 use rushlight_cross::Cpu;
@@ -30,10 +31,10 @@ pub fn export(image: &Image, format: Format, name: &str) -> Result<Vec<u8>> {
     }
 }
 
-/// How long the tape plays, if the format is a tape that suits the machine.
+/// How long the tape plays and unpacks, if the format is a tape that suits the machine.
 pub fn load_seconds(image: &Image, format: Format) -> Option<f64> {
     let (Format::Cas(baud) | Format::Wav(baud)) = format else { return None };
-    signal(image, baud, "").ok().map(|signal| signal.seconds())
+    signal(image, baud, "").ok().map(|signal| signal.seconds() + unpacking_seconds(image))
 }
 
 /// How to load the file, a step to a line.

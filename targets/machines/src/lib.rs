@@ -18,7 +18,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub use build::{build, build_apart, lay_out_to_fit, measure, surely_fits};
+pub use build::{build, build_apart, lay_out_to_fit, measure, rule_code, surely_fits};
 pub use export::{Format, export, instructions, load_seconds};
 pub use footprint::{Footprint, Item, Part};
 pub use image::Image;

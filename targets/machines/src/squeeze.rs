@@ -29,17 +29,16 @@ const SLACK: usize = 32;
 
 /// The image as it should go on this tape: packed if it then starts sooner, and in the same RAM.
 pub fn quickest(image: &Image, format: Format) -> Result<Image> {
-    let Some(plain_seconds) = load_seconds(image, format) else { return Ok(image.clone()) };
-    let is_quicker = |packed: &Image| {
-        load_seconds(packed, format).is_some_and(|it| it + unpacking_seconds(image) < plain_seconds)
-    };
+    let Some(plain) = load_seconds(image, format) else { return Ok(image.clone()) };
+    let is_quicker = |packed: &Image| load_seconds(packed, format).is_some_and(|it| it < plain);
     Ok(squeeze(image)?.filter(is_quicker).unwrap_or_else(|| image.clone()))
 }
 
-/// A little more than games take.
-fn unpacking_seconds(image: &Image) -> f64 {
+/// An estimate, by the rate at which games unpack.
+pub(crate) fn unpacking_seconds(image: &Image) -> f64 {
     let bytes_per_second = if image.target.machine.is_apple() { 9_000.0 } else { 16_000.0 };
-    image.bytes.len() as f64 / bytes_per_second
+    let unpacked = image.symbols["link.is_packed"] * image.symbols["link.summed"];
+    f64::from(unpacked) / bytes_per_second
 }
 
 /// Gives nothing if there is no room to unpack it.
@@ -74,7 +73,9 @@ pub(crate) fn squeeze(image: &Image) -> Result<Option<Image>> {
     ensure!(bytes.len() == head_size, "the unpacker's size depends on where the image ends");
     bytes.extend(stream.iter().rev());
     link::set_sum(&mut bytes);
-    Ok(Some(Image { bytes, ..image.clone() }))
+    let mut packed = Image { bytes, ..image.clone() };
+    packed.symbols.insert("link.is_packed".into(), 1);
+    Ok(Some(packed))
 }
 
 /// The start-up code again, as far as its checks, and the unpacker.
