@@ -16,6 +16,7 @@ pub struct Usage {
     pub variables_assigned: BTreeSet<Variable>,
     pub flags_read: BTreeSet<Flag>,
     pub flags_set: BTreeSet<Flag>,
+    pub states: BTreeSet<State>,
     pub states_read: BTreeSet<State>,
     pub states_set: BTreeSet<State>,
     pub traits: BTreeSet<Trait>,
@@ -91,6 +92,7 @@ impl Usage {
                 Step::SetFlag(flag, value) => self.flags_set.extend(value.then_some(*flag)),
                 Step::SetState(thing, state, value) => {
                     self.value(thing);
+                    self.states.insert(*state);
                     self.states_set.extend(value.then_some(*state));
                 }
                 _ => {}
@@ -123,6 +125,7 @@ impl Usage {
             }
             Test::HasState(value, state) => {
                 self.value(value);
+                self.states.insert(*state);
                 self.states_read.insert(*state);
             }
             Test::Equals(number, amount) | Test::AtMost(number, amount) => {

@@ -10,6 +10,7 @@ trait staggering        # these three are of a fighter or a weapon
 trait disarming
 trait stunning
 trait brittle           # a weapon that breaks when it deals a serious wound
+trait missile           # a weapon that can be thrown
 trait armed             # a foe that uses a weapon, and picks one up
 trait curative
 measure parry           # the blows in a hundred that a foe turns aside
@@ -63,6 +64,7 @@ routine assault:
 routine swing:
   if striker is not player: say "[The striker] attack[ending striker]. "
   else if arms is nothing: say "[You|I] lash out. "
+  else if arms is a missile and action is throw at: say "[You|I] hurl [the arms]. "
   else: say "[You|I] swing [the arms]. "
 
 routine ending it: if it is not plural and it is not player: say "s"
@@ -139,7 +141,9 @@ timer mending 8 turns
     start mending
     for each fighter: mend it
 
-routine mend it: subtract 1 from wounds of it
+routine mend it:
+  subtract 1 from wounds of it
+  now it is not staggered
 
 routine wound it:
   start mending
@@ -169,7 +173,7 @@ routine drop_loot owner:
     move it to place of owner
     drops_loot it
 
-reply health it "[subject_is it][if wounds of it is 0]unhurt[else][if wounds of it > 2]badly [end]hurt[end]."
+reply health it "[subject_is it][if wounds of it is 0]unhurt[else][if wounds of it > 1]badly [end]hurt[end]."
 
 meta action "diagnose": health player
 
@@ -197,10 +201,10 @@ routine come_round:
     now it is not unconscious
     if it is here: comes_round it
 
-extend routine attempt_once:
-  if actor is unconscious and not meta: refuse out_cold actor
+extend routine before_rules:
+  if actor is unconscious: refuse out_cold actor
 
-instead of attack, punch when actor is staggered:
+instead of attack, punch, throw at when actor is staggered:
   now actor is not staggered
   recovers actor
 
@@ -212,28 +216,39 @@ every turn:
 
 reply recovers it "[subject_is it]still off balance."
 reply flees it "[The it] flee[ending it]."
+reply swigs it "[The it] gulp[ending it] something down."
 reply rearms it "[The it] snatch[if it is not plural]es[end] up [the arms]."
 
-condition desperate it: wounds of it > 2
+# A foe is desperate when its wounds come to half of its stamina.
+routine gauge it:
+  now blow is wounds of it
+  add wounds of it to blow
+
+condition desperate it: blow >= stamina of it
 
 routine foe_acts it:
   if it is staggered:
     now it is not staggered
     recovers it
     return
-  for each curative called cure in it when it is desperate:
-    dose it
-    remove cure
-    return
-  if refuge of it is not nothing and refuge of it is not here and it is desperate:
-    flees it
-    drop_loot it
-    move it to refuge of it
-    return
+  for each curative called cure in it:
+    gauge it
+    if it is desperate:
+      swigs it
+      remove cure
+      dose it
+      return
+  if refuge of it is not nothing and refuge of it is not here:
+    gauge it
+    if it is desperate:
+      flees it
+      drop_loot it
+      move it to refuge of it
+      return
   now arms is nothing
   if it is armed:
     choose_weapon it
-    for each weapon called found in here when arms is nothing:
+    for each weapon called found in here when arms is nothing and found is portable:
       now arms is found
       move found to it
       rearms it
@@ -243,7 +258,7 @@ routine foe_acts it:
 
 # Potions and missiles
 
-reply healed it "[subject_is it]made whole by the draught."
+reply healed it "[subject_is it]whole again."
 
 routine dose it:
   now wounds of it is 0
@@ -264,8 +279,19 @@ instead of give curative to foe when second is not unconscious:
   remove noun
   dose second
 
-instead of throw at foe when bane of second is noun:
+# The bane may be in an open vessel.
+instead of throw at when bane of second is not nothing:
+  let doom be bane of second
+  if doom is not noun and doom is not in noun or doom is not reachable: continue
   have_to_hand
   touch second
-  remove noun
-  beat second
+  remove doom
+  foe_beaten second
+
+instead of throw missile at foe:
+  have_to_hand
+  touch second
+  move noun to here
+  now arms is noun
+  now struck is second
+  strike actor

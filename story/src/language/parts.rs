@@ -27,6 +27,7 @@ pub const PARTS: &[(&str, &str)] = parts![
     "manner",
     "people",
     "combat",
+    "injuries",
     "characters",
     "treasures",
     "death",

@@ -1,5 +1,7 @@
 //! Quoted text, and what stands in square brackets within it.
 
+use std::mem::take;
+
 use super::Compiler;
 use super::lexer::{self, is_quote};
 use super::names::Kind;
@@ -9,18 +11,37 @@ use crate::characters::{can_show, plain};
 use crate::model::{Step, Test};
 
 const NESTING_LIMIT: usize = 20;
+const CHOICE_LIMIT: usize = 12;
 
 enum Piece {
     Literal(String, Span),
     Brackets(Span),
 }
 
-/// An `[if]` that is not yet ended, and the steps that came before it.
+/// An `[if]` or `[one of]` that is not yet ended, and the steps that came before it.
 struct Open {
     span: Span,
     before: Vec<Step>,
-    test: Test,
-    then: Option<Vec<Step>>,
+    /// `[one of]` has none.
+    test: Option<Test>,
+    /// Those that an `[else]` or `[or]` has closed.
+    branches: Vec<Vec<Step>>,
+}
+
+impl Open {
+    fn end(mut self, last: Vec<Step>) -> Vec<Step> {
+        let Some(test) = self.test else {
+            // Each branch takes its share of the chance that the earlier ones left.
+            let choose = |later, (count, steps): (u8, _)| {
+                vec![Step::If(Test::Chance((100 + count / 2) / count), steps, later)]
+            };
+            return (2..).zip(self.branches.into_iter().rev()).fold(last, choose);
+        };
+        vec![match self.branches.pop() {
+            Some(then) => Step::If(test, then, last),
+            None => Step::when(test, last),
+        }]
+    }
 }
 
 impl<'a> Compiler<'a> {
@@ -55,26 +76,30 @@ impl<'a> Compiler<'a> {
                 return span.fail("these brackets are empty");
             }
             let mut reader = Reader::over(&tokens);
-            if reader.eat("if") {
+            let is_choice = reader.eat("one of");
+            if is_choice || reader.eat("if") {
                 if open.len() == NESTING_LIMIT {
                     return span.fail(format!("this nests past the limit of {NESTING_LIMIT}"));
                 }
-                let test = self.condition(&mut reader)?;
-                open.push(Open { span, before: std::mem::take(&mut steps), test, then: None });
+                let test = if is_choice { None } else { Some(self.condition(&mut reader)?) };
+                open.push(Open { span, before: take(&mut steps), test, branches: Vec::new() });
             } else if reader.eat("else") {
-                let Some(Open { then: then @ None, .. }) = open.last_mut() else {
-                    return span.fail("this `[else]` has no `[if]`");
-                };
-                *then = Some(std::mem::take(&mut steps));
+                let last = open.last_mut().filter(|it| it.test.is_some() && it.branches.is_empty());
+                let last = last.ok_or_else(|| span.problem("this `[else]` has no `[if]`"))?;
+                last.branches.push(take(&mut steps));
+            } else if reader.eat("or") {
+                let last = open.last_mut().filter(|it| it.test.is_none());
+                let last = last.ok_or_else(|| span.problem("this `[or]` has no `[one of]`"))?;
+                last.branches.push(take(&mut steps));
+                if last.branches.len() == CHOICE_LIMIT {
+                    return span.fail(format!("the limit is {CHOICE_LIMIT} choices"));
+                }
             } else if reader.eat("end") {
-                let Some(Open { before, test, then, .. }) = open.pop() else {
+                let Some(mut last) = open.pop() else {
                     return span.fail("this `[end]` has no `[if]`");
                 };
-                let last = std::mem::replace(&mut steps, before);
-                steps.push(match then {
-                    Some(then) => Step::If(test, then, last),
-                    None => Step::when(test, last),
-                });
+                let branch = std::mem::replace(&mut steps, take(&mut last.before));
+                steps.extend(last.end(branch));
             } else {
                 match self.substitution(&mut reader)? {
                     Step::Say(text) => push_text(&mut steps, &text),
@@ -83,7 +108,10 @@ impl<'a> Compiler<'a> {
             }
             reader.finish()?;
         }
-        open.pop().map_or(Ok(steps), |open| open.span.fail("this `[if]` has no `[end]`"))
+        open.pop().map_or(Ok(steps), |open| {
+            let name = if open.test.is_some() { "if" } else { "one of" };
+            open.span.fail(format!("this `[{name}]` has no `[end]`"))
+        })
     }
 
     /// `[NUMBER]`, `[THING]`, `[ROUTINE]`, `[ROUTINE THING]`, or one of a few words.

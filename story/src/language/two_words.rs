@@ -49,6 +49,8 @@ impl Compiler<'_> {
         let mut verbs: BTreeMap<String, Verb> = BTreeMap::new();
         let mut filters: [BTreeMap<u8, Filter>; 2] = Default::default();
         let (mut with_topic, mut with_second) = (Vec::new(), Vec::new());
+        // An action that has a phrase for one thing alone can do without its second.
+        let mut without_second = Vec::new();
         let mut phrases = self.plain_phrases();
         phrases.sort_by_key(|(elements, _)| elements.len() > 2);
         for (elements, action) in phrases {
@@ -77,7 +79,12 @@ impl Compiler<'_> {
             }
             if rest == [Element::Topic] {
                 with_topic.push(is_verb(action));
-            } else if second[1].is_some() && self.needs_second(action) {
+            } else if matches!(rest, [Element::Things { .. }]) {
+                without_second.push(action);
+            } else if second[1].is_some()
+                && self.needs_second(action)
+                && !without_second.contains(&action)
+            {
                 with_second.push(is_verb(action));
             }
             for (filters, filter) in filters.iter_mut().zip(second) {

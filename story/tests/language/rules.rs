@@ -260,6 +260,31 @@ instead of wait:
 }
 
 #[test]
+fn varied_text_gives_each_choice_an_even_share() {
+    let text = "[one of]a[or][if dark]x[else]b[end][or][one of]c[end][or]d[end].";
+    let mut player = begin(&format!("{HALL}instead of wait: \"{text}\""), Dice::Seeded(1));
+    let replies = Vec::from_iter((0..1000).map(|_| player.types("z")));
+    for choice in ["a.", "b.", "c.", "d."] {
+        let count = replies.iter().filter(|it| *it == choice).count();
+        assert!((200..300).contains(&count), "{choice} came {count} times");
+    }
+}
+
+#[test]
+fn two_words_can_attack_with_or_without_a_weapon() {
+    let source = r#"
+parser two words
+include combat
+room hall "Hall"
+  thing club "club"
+    weapon
+  person rat "rat"
+    fighter
+"#;
+    plays(source, "kill rat => ~You lash out.\nget club; kill rat => ~You swing the club.");
+}
+
+#[test]
 fn the_library_can_be_replaced() {
     let source = r#"
 reply time_passes "Yawn."
