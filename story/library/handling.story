@@ -190,10 +190,12 @@ action "eat THING:edible" needs edible:
 
 reply not_wanted "[The second] won't take [the noun]."
 
+routine offer: report not_wanted
+
 action "give THING:held to THING:someone", "offer THING:held to THING:someone" needs person:
   if second is not someone: refuse nothing_happens
   hold
-  if second is not player: report not_wanted
+  if second is not player: offer
   else:
     check_take player
     move noun to player

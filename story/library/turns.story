@@ -54,7 +54,10 @@ routine pass_time:
 routine end_turn:
   if over: stop
   pass_time
+  after_turn
   catch_up
+
+routine after_turn: return
 
 routine catch_up:
   notice_changes
@@ -80,6 +83,9 @@ routine resume:
 
 routine tell_score:
   "[if scored]Score: [score] of [maximum_score]. [end]Turns: [turns]."
+  tell_rank
+
+routine tell_rank: return
 
 routine finish:
   now over
@@ -99,6 +105,9 @@ routine defeat:
   you_have_lost
 
 routine player_dies: lose
+
+# Mends whatever ailed a player who is brought back to life.
+routine revive: return
 
 meta action "score": tell_score
 

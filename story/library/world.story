@@ -19,6 +19,7 @@ trait wearable
 trait edible
 trait door
 trait person
+trait playable: player
 trait male
 trait female
 trait proper        # takes no article

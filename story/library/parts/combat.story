@@ -29,7 +29,7 @@ extend condition idle it: it is unconscious
 variable striker, struck, arms
 number blow 0 to 999
 
-condition foe it: it is a fighter and it is not player
+condition foe it: it is a fighter and it is not playable
 
 # Attacking
 
@@ -158,6 +158,11 @@ routine beat it:
   else: foe_beaten it
 
 routine player_beaten: player_dies
+
+extend routine revive:
+  now wounds of player is 0
+  now player is not staggered
+  now player is not unconscious
 
 reply slain it "[subject_is it]slain."
 

@@ -1,6 +1,7 @@
 //! The first stage: gives every name a meaning, so that any line may use any of them.
 
 use super::Compiler;
+use super::characters::Personal;
 use super::lexer::{Lexeme, Line};
 use super::names::{Callable, Kind, Range, Symbol};
 use super::reader::{Name, Reader};
@@ -108,7 +109,9 @@ impl<'a> Compiler<'a> {
     pub fn declare(&mut self, lines: &'a [Line]) -> Checked<()> {
         self.declare_built_ins();
         // A thing that lacks a number is given the first, so that must be nobody's.
-        let has_owners = |line: &Line| (0..line.tokens.len()).any(|at| line.word(at) == "for");
+        let has_owners = |line: &Line| {
+            (0..line.tokens.len()).any(|at| line.word(at) == "for" && line.word(at + 1) != "player")
+        };
         if lines.iter().any(|line| line.word(0) == "number" && has_owners(line)) {
             self.model.add_number(0);
         }
@@ -257,7 +260,7 @@ impl<'a> Compiler<'a> {
         Ok(self.model.add_number(start))
     }
 
-    /// `number NAME LEAST to MOST [starts at N] [for TRAIT]`
+    /// `number NAME LEAST to MOST [starts at N] [for TRAIT | for player]`
     fn declare_number(&mut self, name: Name<'a>, reader: &mut Reader<'a>) -> Checked<()> {
         let range = (|| {
             let least = reader.number_in(-LARGEST_NUMBER, LARGEST_NUMBER)?;
@@ -274,11 +277,16 @@ impl<'a> Compiler<'a> {
         let (least, most, start) = *range.as_ref().unwrap_or(&(-LARGEST_NUMBER, LARGEST_NUMBER, 0));
         self.model.signed_numbers |= least < 0;
         let bounds = Range { least: least as i16, most: most as i16 };
+        let is_personal = reader.eat("for player");
         if reader.eat("for") {
             self.declare_per_thing(name, bounds, start as i16, Some(reader.name()?))?;
         } else {
             let number = self.new_number(start as i16, name.span)?;
             self.define(name, Symbol::Number(number, bounds))?;
+            if is_personal {
+                let (start, span) = (start as i16, name.span);
+                self.personal.push(Personal { number, start, span, property: None });
+            }
         }
         range.map(|_| ())
     }

@@ -8,6 +8,7 @@
 mod actions;
 mod attributes;
 mod behaviour;
+mod characters;
 mod checks;
 mod conditions;
 mod declare;
@@ -115,6 +116,7 @@ struct Compiler<'a> {
     states: Vec<declare::DeclaredState<'a>>,
     choices: Vec<declare::Choice<'a>>,
     per_thing: Vec<numbers::PerThing<'a>>,
+    personal: Vec<characters::Personal>,
     /// The definition in force for each routine, reply and condition.
     definitions: BTreeMap<RoutineId, &'a Line>,
     /// Each extension, after the routine that it extends.

@@ -133,10 +133,13 @@ impl<'a> Compiler<'a> {
 
     /// A figure within the range, or a quantity. Also gives what it can be.
     pub fn amount(&mut self, reader: &mut Reader, range: Range) -> Checked<(Amount, Range)> {
-        if !reader.sees_number() {
+        let figure = if reader.sees_number() {
+            reader.number_in(range.least.into(), range.most.into())? as i16
+        } else if !self.sees_quantity(reader) && reader.eat("maximum_score") {
+            self.maximum_score() as i16
+        } else {
             return self.quantity(reader);
-        }
-        let figure = reader.number_in(range.least.into(), range.most.into())? as i16;
+        };
         Ok((Amount::Constant(figure), Range { least: figure, most: figure }))
     }
 

@@ -10,7 +10,7 @@ use crate::model::{Call, Operand, RoutineId, Step, Test, Thing, Value, Variable}
 use crate::usage::Usage;
 
 /// Each is a routine or a condition, and may be given a thing.
-const BOOKS: [(&str, bool, bool); 21] = [
+const BOOKS: [(&str, bool, bool); 22] = [
     ("opening_rules", false, false),
     ("instead_rules", false, false),
     ("after_rules", false, false),
@@ -23,6 +23,7 @@ const BOOKS: [(&str, bool, bool); 21] = [
     ("place_doors", false, false),
     ("dark_for_now", true, false),
     ("light_in_sight", true, false),
+    ("named_by_topic", true, true),
     ("preposition", false, false),
     ("set_phrase", true, false),
     ("verb_unknown", true, false),
@@ -202,6 +203,7 @@ impl Compiler<'_> {
         self.write_book("place_doors", |_| books.doors.iter().map(fetch).collect());
         self.write_book("dark_for_now", |_| stop_if(books.darkness.clone()));
         self.write_book("light_in_sight", |_| stop_if(books.lights.clone()));
+        self.write_names_of_characters();
         self.books = books;
     }
 

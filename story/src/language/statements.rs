@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::declare::LARGEST_NUMBER;
 use super::lexer::Line;
-use super::names::{Callable, Kind, Symbol};
+use super::names::{Callable, Kind, Range, Symbol};
 use super::numbers::{ANY_AMOUNT, as_number};
 use super::reader::{Name, Reader};
 use super::rules::Part;
@@ -188,6 +188,7 @@ impl<'a> Compiler<'a> {
             "halt" => Step::Halt,
             "pause" => Step::Pause,
             "restart" => Step::Restart,
+            "copy" if self.in_library(name.span) => return self.copy(reader),
             "perform" if self.in_library(name.span) => {
                 Step::when(Test::PerformStops(Variable::VERB), vec![Step::Stop])
             }
@@ -349,13 +350,21 @@ impl<'a> Compiler<'a> {
             (Arithmetic::Add, "to")
         };
         let target = if keyword.text == "score" {
-            self.found.points = (self.found.points + i32::from(amount.1.most)).min(LARGEST_NUMBER);
+            self.found.points = (self.found.points + self.most_scored(amount)).min(LARGEST_NUMBER);
             as_number(self.stock("score")).expect("the library keeps the score in a number")
         } else {
             reader.expect(link)?;
             self.number(reader)?
         };
         Ok(self.calculate(target, how, amount))
+    }
+
+    /// A measure of a thing that is not named is taken to be scored once for every thing.
+    fn most_scored(&self, (amount, range): (Amount, Range)) -> i32 {
+        let Amount::Measure(owner, property) = amount else { return range.most.into() };
+        let may_be = |thing| !matches!(owner, Operand::Thing(named) if named != thing);
+        let measures = self.model.properties[usize::from(property.0)].iter();
+        measures.filter(|it| may_be(it.0)).map(|it| i32::from(it.1)).sum()
     }
 
     pub fn maximum_score(&self) -> i32 {

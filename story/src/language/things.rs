@@ -128,6 +128,7 @@ impl<'a> Compiler<'a> {
             let read = self.members(line);
             self.note(read);
         }
+        self.share_traits_of_player();
         let started = self.place_player();
         self.note(started);
         for &(thing, ..) in &things {
@@ -137,6 +138,10 @@ impl<'a> Compiler<'a> {
         self.number_states();
         for index in 0..self.per_thing.len() {
             let settled = self.settle_per_thing(index);
+            self.note(settled);
+        }
+        for index in 0..self.personal.len() {
+            let settled = self.settle_personal_number(index);
             self.note(settled);
         }
         self.identify();

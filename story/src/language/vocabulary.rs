@@ -423,13 +423,17 @@ impl<'a> Compiler<'a> {
         } else {
             let subject = self.constant(reader.name()?, &[Kind::Thing, Kind::Room])?;
             if self.things[&subject].kind == Kind::Thing {
-                return Ok(is_topic(self.names_of(subject)));
+                return Ok(self.topic_of(subject));
             }
             self.words_in(&self.model.names[usize::from(subject.0)]).pop().unwrap_or_default()
         };
         let names = self.words.names.get(&word).copied().into_iter().collect();
         self.found.topics.extend((!word.is_empty()).then_some(word));
         Ok(is_topic(names))
+    }
+
+    pub fn topic_of(&self, thing: Thing) -> Test {
+        is_topic(self.names_of(thing))
     }
 
     pub fn adverb(&self, name: Name) -> Checked<Thing> {

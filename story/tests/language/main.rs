@@ -6,6 +6,7 @@ mod common;
 mod limits;
 mod manual;
 mod mistakes;
+mod players;
 mod random;
 mod rules;
 mod saving;
