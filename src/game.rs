@@ -10,10 +10,11 @@ use crate::files;
 use crate::options::Rules;
 
 /// The game that boots when none is named.
-pub const FIRST: &str = "lowtide";
+pub const FIRST: &str = "dawn";
 
 const BUNDLED: &[(&str, &[u8])] = &[
     ("cloak.story", include_bytes!("../games/cloak.story")),
+    ("dawn.story", include_bytes!("../games/dawn.story")),
     ("lowtide.story", include_bytes!("../games/lowtide.story")),
 ];
 

@@ -72,6 +72,7 @@ pub fn own() -> Result<Vec<Game>> {
     let held_and_paged = BOTH.map(|it| [on_tape(it, 48), on_disk(it, 32)]).concat();
     Ok(vec![
         bundled("games/cloak.story")?,
+        bundled("games/dawn.story")?,
         bundled("games/lowtide.story")?,
         Game::with_walkthrough("tests/stories/parser-lab.story", smallest_of_both())?,
         Game::new(Path::new("large.story"), source.as_bytes(), tour, held_and_paged)?,

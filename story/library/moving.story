@@ -69,6 +69,9 @@ action "enter THING:way_in", "go/walk/run THING:way_in", "go/walk/run/get in THI
   for each exit:
     let way be exit it of here
     if way is noun or way is destination of noun: do go it
+    if destination of noun is not nothing and way is a door:
+      let goal be destination of noun
+      if front of way is goal or back of way is goal: do go it
   travel destination of noun
 
 action "go through THING:door", "walk/run through THING:door" needs door: do enter

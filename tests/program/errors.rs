@@ -23,7 +23,7 @@ fn a_bad_game_is_named_with_its_fault() {
         }
         folder.refuse(&format!("{command} huge.dat"), 1, "limit of 4 MB");
         folder.refuse(&format!("{command} missing.dat"), 1, "cannot read missing.dat");
-        folder.refuse(&format!("{command} hightide"), 1, "bundled game (cloak, lowtide)");
+        folder.refuse(&format!("{command} hightide"), 1, "bundled game (cloak, dawn, lowtide)");
     }
     assert!(!folder.run("play letter.dat").errors.contains('\x1b'));
     assert!(!folder.run("play \x1b[2J.dat").errors.contains('\x1b'));

@@ -5,6 +5,7 @@ mod cookbook;
 mod disk_saves;
 mod errors;
 mod fixtures;
+mod flagship;
 mod images;
 mod inspect;
 mod moving;

@@ -116,7 +116,7 @@ fn another_program_can_play_through_pipes() {
 fn with_no_command_the_bundled_game_boots_on_a_model_1() {
     let folder = Folder::default();
     let opening = folder.succeed("--terminal --screenshot screen.PNG").output;
-    assert!(opening.contains("ONCE IN A CENTURY"), "{opening}");
+    assert!(opening.contains("THE TOWN CLOCK HAS STOPPED"), "{opening}");
     assert!(opening.lines().any(|line| line.len() > 40));
 
     let file = std::io::Cursor::new(folder.read("screen.PNG"));

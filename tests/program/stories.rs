@@ -19,6 +19,11 @@ fn cloak_is_won() {
 }
 
 #[test]
+fn five_to_dawn_is_won() {
+    is_won_everywhere("dawn", include_str!("../../games/dawn.walkthrough"));
+}
+
+#[test]
 fn low_tide_is_won() {
     is_won_everywhere("lowtide", include_str!("../../games/lowtide.walkthrough"));
 }

@@ -272,3 +272,16 @@ fn included_files_are_read_once_from_beside_their_includer() {
     write("parts/hat.story", "thing hat \"hat\"\n  in hall");
     assert_eq!(compile().unwrap().names.iter().filter(|name| *name == "hat").count(), 1);
 }
+
+#[test]
+fn a_thing_that_leads_somewhere_is_no_way_round_a_door() {
+    let source = r#"
+room yard "Yard"
+  scenery tower "tower"
+    leads to hall
+room hall "Hall"
+door gate "gate"
+  from yard north to hall
+"#;
+    plays(source, "enter tower => The gate is shut.\nopen gate; enter tower => ~Hall");
+}
