@@ -8,7 +8,7 @@ synonym fast, hastily, hurriedly for quickly
 pace is one of steady, stealthy, careful, hasty
 
 # Each hasty action adds one, and each other action takes one away.
-number exertion 0 to 99
+number exertion 0 to 99 for player
 number exertion_limit 0 to 99 starts at 4
 
 # Haste takes half a turn, so the world moves after every second hasty action.

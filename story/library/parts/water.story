@@ -86,7 +86,7 @@ routine founder:
 # Breath
 
 number lung_capacity 0 to 9999 starts at 6
-number breath 0 to 9999 starts at 6
+number breath 0 to 9999 starts at 6 for player
 
 condition has_air: here is not underwater and not foundering or place of player is sealed
 

@@ -2,12 +2,12 @@
 
 measure weight 1
 
-number weight_limit 0 to 9999 starts at 20
-number count_limit 0 to 9999 starts at 8
+number weight_limit 0 to 9999 starts at 20 for player
+number count_limit 0 to 9999 starts at 8 for player
 
 number load 0 to 9999       # set by `weigh_load`
 number burden 0 to 9999     # set by `find_burden`
-number fatigue 0 to 9999
+number fatigue 0 to 9999 for player
 
 # The weight of all that it holds, at any depth.
 routine weigh_load it:
