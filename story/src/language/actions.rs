@@ -64,6 +64,10 @@ pub fn words_of(elements: &[Element]) -> Vec<&str> {
         .collect()
 }
 
+fn shape_of(elements: &[Element]) -> Vec<Element> {
+    elements.iter().map(Element::shape).collect()
+}
+
 pub fn is_action(line: &Line) -> bool {
     let mut reader = Reader::new(line);
     reader.eat("replace");
@@ -124,6 +128,10 @@ impl<'a> Compiler<'a> {
             (Some(index), true) if self.in_library(self.actions[index].line.span()) => {
                 let action = &mut self.actions[index];
                 (action.line, action.is_meta, action.is_wanted) = (line, is_meta, true);
+                // A phrase that is said again takes its new filters.
+                let restated = Vec::from_iter(phrases.iter().map(|it| shape_of(it)));
+                self.phrases
+                    .retain(|it| it.action != index || !restated.contains(&shape_of(&it.elements)));
                 index
             }
             (Some(index), _) => {
@@ -227,9 +235,7 @@ impl<'a> Compiler<'a> {
             )
         });
         let mut seen = std::collections::BTreeSet::new();
-        phrases.retain(|phrase| {
-            seen.insert(phrase.elements.iter().map(Element::shape).collect::<Vec<_>>())
-        });
+        phrases.retain(|phrase| seen.insert(shape_of(&phrase.elements)));
         self.phrases = phrases;
     }
 

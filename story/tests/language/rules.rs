@@ -300,6 +300,19 @@ instead of jump when player has anvil: "Clang.""#;
 }
 
 #[test]
+fn a_part_that_replaces_an_action_can_add_a_filter() {
+    let source = r#"
+include liquids
+room hall "Hall"
+  thing rock "rock"
+  thing spring "spring"
+    fixed, yields water
+thing water "water"
+  liquid"#;
+    plays(source, "drink => (the spring) / You drink.");
+}
+
+#[test]
 fn things_have_measures_and_numbers_of_their_own() {
     let source = r#"
 measure heft 2
