@@ -4,6 +4,7 @@ mod budgets;
 mod games;
 mod host;
 mod measure;
+mod parts;
 mod record;
 mod share;
 #[path = "../../tests/support/mod.rs"]
@@ -23,7 +24,7 @@ const PAGE: &str = "docs/performance.md";
 /// Prints Rushlight's sizes and speeds. CORPUS names the folder of published games.
 #[derive(Parser)]
 struct Arguments {
-    /// Measure only the games whose names have this in them, or with `host` only the commands
+    /// Measure only the games whose names have this in them, or only the `parts` or the `host`
     #[arg(conflicts_with_all = ["check", "record", "publish"])]
     only: Option<String>,
     /// Fail if a floor is broken, or a figure is worse than the recorded one
@@ -55,12 +56,13 @@ fn main() -> Result<()> {
     let budgets = budgets::all(&results);
 
     let is_exact = (arguments.check || arguments.record) && !arguments.publish;
-    let times_host = arguments.only.as_ref().map_or(!is_exact, |only| only == "host");
+    let wants = |name| arguments.only.as_ref().map_or(!is_exact, |only| only == name);
     let tables = [
         ("budgets", budgets::table(&budgets)),
         ("own games", table::of_runs(results.runs.iter().filter(|it| !it.game.is_published))),
         ("published games", table::of_runs(results.runs.iter().filter(|it| it.game.is_published))),
-        ("host", if times_host { host::table()? } else { String::new() }),
+        ("parts", if wants("parts") { parts::table()? } else { String::new() }),
+        ("host", if wants("host") { host::table()? } else { String::new() }),
     ];
     for (name, table) in tables.iter().filter(|(_, table)| !table.is_empty()) {
         println!("{table}");
