@@ -27,7 +27,7 @@ room hovel "Hovel"
       article "some"
 
 replace routine player_beaten:
-  "[one of]Stars whirl[or]Night falls early[or]The planks rush up[end]. You wake among the reeds."
+  "The planks rush up. You wake among the reeds."
   move player to bank
 
 extend routine foe_beaten it:
