@@ -13,7 +13,7 @@ at start:
 routine earn: score 5
 
 trait shiny: winder, bob, spoon
-region town: square, lane, yard, churchyard, quay, green
+region town: square, lane, churchyard, green
 
 # The workshop
 
@@ -55,15 +55,14 @@ room workshop "Workshop"
     instead of talk to, ask about: "He only ticks."
     when told to anything when not wound: "He has run down."
     when told to open, close, push, turn: obey
-    when told to anything: "He ticks politely. He is made for lids and cranks."
+    when told to anything: "He is made for lids and cranks."
 
 flag wound
 
-action "wind THING", "wind up THING", "wind THING up", "wind THING with THING":
-  if noun is crank: do turn crank
+action "wind THING", "wind up THING", "wind THING with THING":
+  if noun is crank: do turn
   if noun is not tock: refuse cannot
-  if wound: refuse "He is wound for a week."
-  if not player has winder: refuse "You need his winder."
+  if not player has winder: refuse "He [if wound]is wound[else]needs his winder[end]."
   now wound
   remove winder
   earn
@@ -97,6 +96,9 @@ door tower_door "oak door"
   from square north to porch
   locked with key
   after unlock, once: earn
+
+replace action "open THING:locked with THING:usable_key": do unlock
+replace action "lock THING:lockable with THING:usable_key": "There is no need."
 
 room lane "Crust Lane"
   "The bakery is north and the chandlery south. The lane runs west to the square and east to a yard."
@@ -318,7 +320,7 @@ room works "Clockwork"
     "It would take a horse to turn."
     instead of turn, push:
       if actor is player: refuse "You cannot shift it."
-      if cranked: refuse "It is wound tight."
+      if cranked: refuse "It is wound."
       now cranked
       earn
       "Tock cranks, and the weights rise groaning."
@@ -337,7 +339,7 @@ flag cranked, ticking
 
 understand "hang THING:held on THING:supporter", "attach THING:held to THING:supporter" as put on
 understand "swing/start/move/lift/pull THING" as push
-instead of take bob when bob is on pendulum: "Leave well alone."
+instead of take bob when ticking: "There is no need."
 
 room belfry "Belfry"
   "The great bell hangs here, under a hatch."

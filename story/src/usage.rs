@@ -16,7 +16,6 @@ pub struct Usage {
     pub variables_assigned: BTreeSet<Variable>,
     pub flags_read: BTreeSet<Flag>,
     pub flags_set: BTreeSet<Flag>,
-    pub states: BTreeSet<State>,
     pub states_read: BTreeSet<State>,
     pub states_set: BTreeSet<State>,
     pub traits: BTreeSet<Trait>,
@@ -92,7 +91,6 @@ impl Usage {
                 Step::SetFlag(flag, value) => self.flags_set.extend(value.then_some(*flag)),
                 Step::SetState(thing, state, value) => {
                     self.value(thing);
-                    self.states.insert(*state);
                     self.states_set.extend(value.then_some(*state));
                 }
                 _ => {}
@@ -125,7 +123,6 @@ impl Usage {
             }
             Test::HasState(value, state) => {
                 self.value(value);
-                self.states.insert(*state);
                 self.states_read.insert(*state);
             }
             Test::Equals(number, amount) | Test::AtMost(number, amount) => {

@@ -133,10 +133,11 @@ fn it_is_won_under_each_of_a_thousand_seeds() {
 fn it_is_about_as_large_as_adventureland() {
     let (source, story) = (source(STORY), compile(&source(STORY)));
     let rooms = story.first_thing() - usize::from(story.directions) - 1;
-    let own = source.split("\ntest ").next().unwrap();
+    let is_phrase = |line: &&str| line.starts_with("understand") || line.contains("action \"");
+    let own = String::from_iter(source.lines().filter(|line| !is_phrase(line))).replace("\\\"", "");
     let texts = BTreeSet::from_iter(own.split('"').skip(1).step_by(2));
-    let words = texts.iter().flat_map(|text| text.split_whitespace());
-    let prose: usize = words.map(|word| word.len() + 1).sum();
+    let length = |text: &&str| Vec::from_iter(text.split_whitespace()).join(" ").len();
+    let prose: usize = texts.iter().map(length).sum();
     assert!(rooms >= 20 && story.places.len() > 25 && prose >= 5000, "{rooms} rooms, {prose}");
     assert!(story.grammar.is_some());
 }

@@ -69,13 +69,7 @@ pub fn lay_out(model: &Model, locals: usize) -> Result<Layout> {
     let flags_at = append(vec![0; model.flags.div_ceil(8)]);
     let numbers_at = append(model.numbers.iter().flat_map(|it| it.to_le_bytes()).collect());
     let parents_at = append(model.places.iter().map(|place| place.0).collect());
-    // A state that no rule is left to use needs no row. The engine itself reads `SHUT`.
-    let used = Usage::of(model).states;
-    let row = |(state, things): (State, &Vec<Thing>)| {
-        let is_used = state == State::SHUT || used.contains(&state);
-        if is_used { append(bit_row(model, things)) as u16 } else { 0 }
-    };
-    let state_rows = (0..=u8::MAX).map(State).zip(&model.states).map(row).collect();
+    let state_rows = model.states.iter().map(|it| append(bit_row(model, it)) as u16).collect();
 
     let size = block_at + block.len();
     ensure!(size <= STATE_LIMIT, "the game's state takes {size} bytes; the limit is {STATE_LIMIT}");

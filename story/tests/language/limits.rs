@@ -80,10 +80,7 @@ fn each_limit_is_named() {
             ),
             "variables; the limit is",
         ),
-        (
-            numbered(240, "thing t# \"t#\"\nstate s#: t#\nevery turn when t# is s#: \"x\"\n"),
-            "state takes",
-        ),
+        (numbered(240, "thing t# \"t#\"\nstate s#\n"), "state takes"),
         (numbered(4001, "every turn: \"#\"\n"), "4000 rules"),
         (
             numbered(300, "routine r# it: \"#[it]\"\nat start:\n  r# hall\n  r# here\n"),
