@@ -215,7 +215,7 @@ room crypt "Crypt"
 # The river
 
 room quay "Quay"
-  "The river slides by to the east, with the mill beyond. Steps go up to the yard."
+  "The river slides by to the east, with the mill beyond. The yard is above."
   east to river and back
 
   thing punt "punt", also boat
@@ -286,7 +286,7 @@ room loft "Loft"
   down to mill
   dark
 
-  scenery scales "scales", also beam
+  scenery scales "scales", also beam, miller
     "No wonder his flour is dear."
     supporter
     thing bob "brass bob", also weight
