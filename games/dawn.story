@@ -54,7 +54,7 @@ room workshop "Workshop"
      winder is gone from his back. You left the window open, and heard wings.[end]"
     instead of talk to, ask about: "He only ticks."
     when told to anything when not wound: "He has run down."
-    when told to open, close, push, turn: obey
+    when told to open, close, push, turn, wind: obey
     when told to anything: "He is made for lids and cranks."
 
 flag wound

@@ -235,6 +235,11 @@ impl Machine {
         self.board().touched.iter().filter(|&&touched| touched).count()
     }
 
+    /// Counts the touched RAM afresh from now.
+    pub fn forget_touched_ram(&mut self) {
+        self.board_mut().touched.fill(false);
+    }
+
     /// Starts counting, from zero, the cycles that turns spend at each address. `interpreted` is
     /// where the program keeps code for an interpreter of its own.
     pub fn start_profile(&mut self, interpreted: std::ops::Range<usize>) {
