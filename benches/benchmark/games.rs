@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use rushlight_machines::{Machine, Medium, Target};
-use rushlight_story::{Model, Quirks};
+use rushlight_story::{Dice, Model, Quirks};
 
 use crate::in_project;
 use crate::support::{large, random_script};
@@ -35,6 +35,8 @@ pub struct Game {
     pub is_published: bool,
     pub model: Model,
     pub script: String,
+    /// Never the default: timing stirs those, so any change of speed would change the game's course.
+    pub dice: Dice,
     /// What the script must make the game say.
     pub ending: Option<&'static str>,
     pub targets: Vec<Target>,
@@ -44,7 +46,15 @@ impl Game {
     fn new(file: &Path, source: &[u8], script: String, targets: Vec<Target>) -> Result<Game> {
         let model = rushlight_story::read(file, source, Quirks::default())?;
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Game { name, is_published: false, model, script, ending: None, targets })
+        Ok(Game {
+            name,
+            is_published: false,
+            model,
+            script,
+            dice: Dice::Seeded(1),
+            ending: None,
+            targets,
+        })
     }
 
     fn with_walkthrough(path: &str, targets: Vec<Target>) -> Result<Game> {
@@ -72,7 +82,8 @@ pub fn own() -> Result<Vec<Game>> {
     let held_and_paged = BOTH.map(|it| [on_tape(it, 48), on_disk(it, 32)]).concat();
     Ok(vec![
         bundled("games/cloak.story")?,
-        bundled("games/dawn.story")?,
+        // With real dice no fixed script could win it.
+        Game { dice: Dice::Fixed(49), ..bundled("games/dawn.story")? },
         bundled("games/lowtide.story")?,
         Game::with_walkthrough("tests/stories/parser-lab.story", smallest_of_both())?,
         Game::new(Path::new("large.story"), source.as_bytes(), tour, held_and_paged)?,

@@ -16,8 +16,6 @@ use crate::games::{ADVENTURELAND, Game};
 use crate::share;
 use crate::support::says;
 
-/// The default dice are stirred by timing, so any change of speed would change the game's course.
-const DICE: Dice = Dice::Seeded(1);
 /// Long enough for either machine's drive to stop.
 const THINKING_SECONDS: u64 = 5;
 
@@ -74,7 +72,7 @@ impl Run<'_> {
         let footprint = image.footprint;
         let our_share = (game.name == ADVENTURELAND).then(|| share::ours(&game.model, &footprint));
 
-        let mut emulator = start(&build(&game.model, target, DICE)?)?;
+        let mut emulator = start(&build(&game.model, target, game.dice)?)?;
         let (mut turns, mut turns_that_read) = (Vec::new(), Vec::new());
         for line in game.script.lines() {
             if footprint.paged > 0 {

@@ -24,7 +24,8 @@ fn the_total_covers_all_the_ram_that_a_game_touches() {
         machine.load(&Image::read(&folder.read("game.wav")).unwrap()).unwrap();
         // The tape borrows free RAM while it unpacks. RESTART goes through the opening again.
         machine.forget_touched_ram();
-        let played = machine.run_script(&format!("restart\nsave game\nrestore\n{WALKTHROUGH}")).unwrap();
+        let played =
+            machine.run_script(&format!("restart\nsave game\nrestore\n{WALKTHROUGH}")).unwrap();
         assert!(says(&played.text, "Restored"));
         let (touched, total) = (machine.touched_ram() as u64, total.as_u64().unwrap());
         assert!((total / 2..=total).contains(&touched), "{name}: {touched} of {total}");
