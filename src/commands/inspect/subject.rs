@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rushlight_engine::format::{HEADER_SIZE, STAMP_SIZE, STATE_LIMIT, VERSION, checksum};
+use rushlight_engine::format::{STATE_LIMIT, VERSION};
+use rushlight_machines::disk::is_sound_save;
 use rushlight_machines::{Machine, disk};
 use rushlight_media::disk::{Disk, Format};
 use rushlight_media::{Baud, Image, Survey, Tape, wav};
@@ -87,10 +88,4 @@ impl Cassette {
             None => Machine::Apple2,
         }
     }
-}
-
-fn is_sound_save(block: &[u8]) -> bool {
-    (HEADER_SIZE + 1..=STATE_LIMIT).contains(&block.len())
-        && block[0] == VERSION
-        && block[STAMP_SIZE..HEADER_SIZE] == checksum(&block[HEADER_SIZE..]).to_le_bytes()
 }

@@ -12,7 +12,7 @@ use rushlight_media::disk::{Address, Disk, Flaw, Format, Kind, SECTOR_SIZE, Sect
 
 pub use self::label::Label;
 use self::label::SECTOR_SUM;
-pub use self::saves::Slot;
+pub use self::saves::{Slot, is_sound_save};
 use crate::board::Board;
 use crate::{Image, Machine};
 

@@ -1,7 +1,7 @@
 //! The saved games on a disk, read and written as the engine's `disk` module does.
 
 use anyhow::{Result, ensure};
-use rushlight_engine::format::{HEADER_SIZE, SLOTS, STAMP_SIZE, checksum};
+use rushlight_engine::format::{HEADER_SIZE, SLOTS, STAMP_SIZE, STATE_LIMIT, VERSION, checksum};
 
 use super::{GameDisk, load, sectors_for, store};
 
@@ -64,11 +64,16 @@ impl GameDisk {
     fn check_save(&self, block: &[u8]) -> Result<()> {
         ensure!(block.starts_with(&self.label.stamp), "it is not a save of {}", self.label.title);
         ensure!(
-            block.len() == usize::from(self.label.save_size)
-                && block.len() >= HEADER_SIZE
-                && block[STAMP_SIZE..HEADER_SIZE] == checksum(&block[HEADER_SIZE..]).to_le_bytes(),
+            block.len() == usize::from(self.label.save_size) && is_sound_save(block),
             "the save is damaged"
         );
         Ok(())
     }
+}
+
+/// Whether these bytes are a whole save of some game.
+pub fn is_sound_save(block: &[u8]) -> bool {
+    (HEADER_SIZE + 1..=STATE_LIMIT).contains(&block.len())
+        && block[0] == VERSION
+        && block[STAMP_SIZE..HEADER_SIZE] == checksum(&block[HEADER_SIZE..]).to_le_bytes()
 }
