@@ -8,6 +8,7 @@ mod language;
 mod merge_traits;
 pub mod model;
 mod pack;
+mod purity;
 mod scott;
 mod simplify;
 mod usage;
