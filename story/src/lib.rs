@@ -29,16 +29,19 @@ pub const FILE_LIMIT: usize = 4 << 20;
 /// The extensions of the game files that we read.
 pub const EXTENSIONS: &[&str] = &["story", "dat", "sao"];
 
-/// Reads a game in the format that the path's extension names.
+/// Reads a game in the format that the path's extension names, ready to pack.
 pub fn read(path: &Path, bytes: &[u8], quirks: Quirks) -> Result<Model> {
+    let mut model = read_as_written(path, bytes, quirks)?;
+    simplify(&mut model);
+    Ok(model)
+}
+
+/// As [`read`], but with every rule still as its author wrote it.
+pub fn read_as_written(path: &Path, bytes: &[u8], quirks: Quirks) -> Result<Model> {
     ensure!(bytes.len() <= FILE_LIMIT, "a game file may be at most {} MB", FILE_LIMIT >> 20);
     let title = path.file_stem().unwrap_or_default().to_string_lossy();
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "story" => {
-            let mut model = compile(path, bytes)?;
-            simplify(&mut model);
-            Ok(model)
-        }
+        "story" => Ok(compile(path, bytes)?),
         "dat" | "sao" => scott::read(&title, bytes, quirks),
         _ => bail!("a game's file name ends in .{}", EXTENSIONS.join(" or .")),
     }

@@ -43,10 +43,22 @@ pub struct Model {
     pub origins: BTreeMap<RoutineId, Origin>,
     pub written: Option<(Vec<Routine>, Vec<Vec<Thing>>)>,
 
+    pub labels: Labels,
     /// What `check` should tell the author, ready to print.
     pub warnings: Vec<String>,
     /// A story's `test` blocks, if it has any.
     pub tests: Option<Box<crate::Suite>>,
+}
+
+/// What a person would call the parts of a game that the player never sees, in any words.
+#[derive(Clone, Debug, Default)]
+pub struct Labels {
+    pub flags: BTreeMap<Flag, String>,
+    pub numbers: BTreeMap<Number, String>,
+    pub variables: BTreeMap<Variable, String>,
+    pub traits: BTreeMap<Trait, String>,
+    pub states: BTreeMap<State, String>,
+    pub properties: BTreeMap<Thing, String>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

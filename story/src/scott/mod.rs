@@ -11,7 +11,6 @@ mod words;
 use anyhow::Result;
 
 use crate::model::Model;
-use crate::simplify::simplify;
 
 /// The two rules that games disagree on. A published game gets the ones it needs regardless.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +30,5 @@ pub fn read(title: &str, bytes: &[u8], asked: Quirks) -> Result<Model> {
         no_fallback: asked.no_fallback || known.no_fallback,
         remove_lamp: asked.remove_lamp || known.remove_lamp,
     };
-    let mut model = lower::lower(title, &file, quirks)?;
-    simplify(&mut model);
-    Ok(model)
+    lower::lower(title, &file, quirks)
 }
