@@ -17,7 +17,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-pub use language::{Mistakes, Outcome, Report, Suite, compile};
+pub use language::{Mistakes, Outcome, Report, Suite, compile, included_files};
 pub use model::Model;
 pub use pack::{Bindings, Dice, DiskPlan, Packed, Packing, Part, RuleCode, Storage, pack};
 pub use scott::Quirks;

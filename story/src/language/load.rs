@@ -40,6 +40,8 @@ pub struct Loaded {
     pub problems: Vec<Problem>,
     /// A whole file is missing, so that any other mistake found would be in doubt.
     pub is_unreadable: bool,
+    /// Each file that an `include` names, whether or not it could be read.
+    named: Vec<PathBuf>,
     tally: Tally,
     included: BTreeSet<PathBuf>,
     /// By their places in `PARTS`.
@@ -62,6 +64,11 @@ pub fn load(path: &Path, bytes: &[u8]) -> Loaded {
     loaded.problems.append(&mut loaded.tally.problems);
     loaded.tally.spoilt.sort();
     loaded
+}
+
+/// The files that a story includes, at any depth, even if it has mistakes or they are missing.
+pub fn included_files(path: &Path, bytes: &[u8]) -> Vec<PathBuf> {
+    load(path, bytes).named
 }
 
 impl Loaded {
@@ -152,6 +159,7 @@ impl Loaded {
         reader.finish()?;
         let path = from
             .with_file_name(self.files[span.file].text[span.start..span.end].replace('\\', "/"));
+        self.named.push(path.clone());
         let unreadable = |error| span.problem(format!("cannot read {}: {error}", path.display()));
         if !self.included.insert(fs::canonicalize(&path).map_err(unreadable)?) {
             return Ok(());

@@ -38,6 +38,7 @@ use std::path::Path;
 
 use crate::model::{Model, Origin, RoutineId, Thing, Variable};
 use lexer::Line;
+pub use load::included_files;
 use names::{Kind, Scope};
 pub use source::Mistakes;
 use source::{Checked, File, Problem, Span};

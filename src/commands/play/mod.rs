@@ -1,21 +1,21 @@
 //! `rushlight play`
 
+mod input;
+mod playthrough;
+
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use rustyline::error::ReadlineError;
-use rustyline::{Config, DefaultEditor};
 
+use self::input::PROMPT;
+use self::playthrough::Playthrough;
 use crate::game::Game;
 use crate::host::Host;
 use crate::options::Rules;
 use crate::saves::SaveFile;
-use crate::script::{self, Commands};
-use crate::{files, report};
-
-const PROMPT: &str = "> ";
+use crate::{files, script};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -41,24 +41,19 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let is_attended = arguments.script.is_none() && io::stdin().is_terminal();
     let commands = match &arguments.script {
         Some(path) => script::read(path)?,
-        None if is_attended => keyboard()?,
+        None if is_attended => input::keyboard()?,
         None => script::standard_input(),
     };
 
-    let story = packed.story();
-    let mut engine = rushlight_engine::Game::new(story, Host::new(save_file, is_attended));
-    engine.start();
-    engine.console().end_turn()?;
-    for command in commands {
-        let mut command = command?;
-        command.truncate(story.line_size.into());
+    let mut playthrough = Playthrough::start(&packed, Host::new(save_file, is_attended))?;
+    for line in commands {
+        let line = playthrough.cut_to_fit(line?);
         if !is_attended {
-            writeln!(io::stdout(), "{PROMPT}{command}")?;
+            writeln!(io::stdout(), "{PROMPT}{line}")?;
         }
-        engine.submit(command.as_bytes());
-        engine.console().end_turn()?;
+        playthrough.play(&line)?;
         // A script plays on, as it would on a machine, which has nowhere to leave to.
-        if engine.is_over() && ends_in_quit(&command) && arguments.script.is_none() {
+        if playthrough.is_over() && ends_in_quit(&line) && arguments.script.is_none() {
             break;
         }
     }
@@ -69,14 +64,4 @@ pub fn run(arguments: Arguments) -> Result<()> {
 fn ends_in_quit(command: &str) -> bool {
     let mut words = command.split(|it: char| !it.is_ascii_alphabetic()).filter(|it| !it.is_empty());
     words.next_back().is_some_and(|word| "QUIT".starts_with(&word.to_ascii_uppercase()))
-}
-
-fn keyboard() -> Result<Commands> {
-    let mut editor = DefaultEditor::with_config(Config::builder().auto_add_history(true).build())?;
-    report::note("the up arrow brings back a command, and QUIT or Ctrl-D leaves");
-    Ok(Box::new(std::iter::from_fn(move || match editor.readline(PROMPT) {
-        Ok(line) => Some(Ok(script::typable(&line))),
-        Err(ReadlineError::Eof | ReadlineError::Interrupted) => None,
-        Err(error) => Some(Err(error.into())),
-    })))
 }
