@@ -1,6 +1,6 @@
 //! A game, whichever format it came from: its world, its words, and routines of rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use rushlight_engine::{Flag, Role, State, Thing, Trait};
 
@@ -44,6 +44,7 @@ pub struct Model {
     pub written: Option<(Vec<Routine>, Vec<Vec<Thing>>)>,
 
     pub labels: Labels,
+    pub landmarks: Landmarks,
     /// What `check` should tell the author, ready to print.
     pub warnings: Vec<String>,
     /// A story's `test` blocks, if it has any.
@@ -59,6 +60,32 @@ pub struct Labels {
     pub traits: BTreeMap<Trait, String>,
     pub states: BTreeMap<State, String>,
     pub properties: BTreeMap<Thing, String>,
+}
+
+/// What a story says of its geography, for a map. None of it is packed.
+#[derive(Clone, Debug, Default)]
+pub struct Landmarks {
+    /// When an exit is open, as written, by its room and direction.
+    pub conditions: BTreeMap<(Thing, Thing), String>,
+    pub doors: BTreeMap<Thing, Door>,
+    /// Each dark room, with the condition as written if it has one.
+    pub dark: BTreeMap<Thing, Option<String>>,
+    /// The room that each thing leads to.
+    pub destinations: BTreeMap<Thing, Thing>,
+    /// The name of each value of `Variable::VERB`.
+    pub actions: BTreeMap<Thing, String>,
+    pub people: BTreeSet<Thing>,
+    pub scenery: BTreeSet<Thing>,
+    /// All that the player cannot take.
+    pub fixed: BTreeSet<Thing>,
+    pub treasures: BTreeSet<Thing>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Door {
+    pub rooms: [Thing; 2],
+    pub is_locked: bool,
+    pub key: Option<Thing>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -12,6 +12,7 @@ mod characters;
 mod checks;
 mod conditions;
 mod declare;
+mod landmarks;
 mod lexer;
 mod load;
 mod names;
@@ -69,7 +70,8 @@ pub fn compile(path: &Path, bytes: &[u8]) -> Result<Model, Mistakes> {
         Box::new(Suite { files, model, cases, texts })
     });
     let origins = game.origins.iter().map(|(&id, &span)| (id, game.origin(span))).collect();
-    let mut model = Model { warnings, tests, origins, ..game.model };
+    let landmarks = game.landmarks();
+    let mut model = Model { warnings, tests, origins, landmarks, ..game.model };
     if model.title.is_empty() {
         model.title = path.file_stem().unwrap_or_default().to_string_lossy().into();
     }
