@@ -4,6 +4,7 @@
 //! tables.
 
 mod characters;
+mod halving;
 mod language;
 mod merge_traits;
 pub mod model;

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
+use crate::halving::halve_noun_scans;
 use crate::merge_traits::merge_traits;
 use crate::model::{
     Among, Amount, BlockId, Call, Flag, Model, Number, Operand, Routine, RoutineId, State, Step,
@@ -20,6 +21,7 @@ const MOST_ROUNDS: usize = 40;
 const LARGEST_INLINED: usize = 400;
 
 pub fn simplify(model: &mut Model) {
+    halve_noun_scans(model);
     merge_traits(model);
     model.written = Some((model.routines.clone(), model.traits.clone()));
     shrink(model, true);

@@ -6,6 +6,7 @@ use super::Compiler;
 use super::names::{Callable, Symbol};
 use super::rules::Part;
 use super::source::Span;
+use crate::halving::{Case, by_halves};
 use crate::model::{Call, Operand, RoutineId, Step, Test, Thing, Value, Variable};
 use crate::usage::Usage;
 
@@ -105,15 +106,11 @@ pub struct Books {
 }
 
 /// Runs the case for the variable's value. The cases are in order.
-pub fn switch(variable: Variable, cases: &[(Thing, Vec<Step>)]) -> Vec<Step> {
-    if cases.len() > LONGEST_CHAIN {
-        let (low, high) = cases.split_at(cases.len() / 2);
-        let is_low = Test::Below(variable.into(), high[0].0.into());
-        return vec![Step::If(is_low, switch(variable, low), switch(variable, high))];
-    }
-    cases.iter().rfold(Vec::new(), |rest, (value, steps)| {
+pub fn switch(variable: Variable, cases: &[Case]) -> Vec<Step> {
+    let link = |rest, (value, steps): &Case| {
         vec![Step::If(Test::Same(variable.into(), (*value).into()), steps.clone(), rest)]
-    })
+    };
+    by_halves(variable, cases, LONGEST_CHAIN, &|cases| cases.iter().rfold(Vec::new(), link))
 }
 
 fn say_for<'a>(

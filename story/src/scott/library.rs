@@ -33,6 +33,38 @@ pub enum Stock {
     Walk,
 }
 
+impl Stock {
+    fn name(self) -> String {
+        let name = match self {
+            Stock::Automatic => "automatic lines",
+            Stock::Die => "die",
+            Stock::EndTurn => "end turn",
+            Stock::GameOver => "end game",
+            Stock::Inventory => "show inventory",
+            Stock::NotYet => "not yet",
+            Stock::Pause => "show and wait",
+            Stock::Refill => "refill lamp",
+            Stock::Save => "save game",
+            Stock::Score => "show score",
+            Stock::ShowRoom => "show room",
+            Stock::SwapRoom(slot) => return format!("swap with room {slot}"),
+            Stock::Take => "pick up",
+            Stock::Walk => "walk",
+        };
+        name.into()
+    }
+}
+
+/// Only these flags mean the same in every game.
+pub fn flag_label(number: i64) -> Option<&'static str> {
+    match number {
+        NIGHT => Some("night"),
+        LIGHT_USED_UP => Some("light used up"),
+        DARK => Some("shown dark"),
+        _ => None,
+    }
+}
+
 fn say(text: &str) -> Step {
     Step::say(text)
 }
@@ -97,7 +129,7 @@ impl Lowering<'_> {
             return Ok(routine);
         }
         let steps = self.steps(stock)?;
-        let routine = self.model.add_routine(&format!("{stock:?}"), steps);
+        let routine = self.model.add_routine(&stock.name(), steps);
         if stock == Stock::Automatic {
             let origin = Origin { heading: "automatic lines".into(), place: "every turn".into() };
             self.model.origins.insert(routine, origin);

@@ -13,8 +13,6 @@ use crate::model::{Amount, Arithmetic, Call, Flag, Operand, Step, Test, Thing, V
 
 const TAKE: i64 = 52;
 const CONTINUE: i64 = 73;
-/// More nouns than this are found by halving.
-const LONGEST_SCAN: usize = 10;
 
 impl Line {
     /// Each op that does something, with its arguments. Unused conditions queue them.
@@ -64,11 +62,11 @@ impl Lowering<'_> {
                 by_noun.entry(noun).or_insert_with(Vec::new).push(step);
             } else {
                 takes_any_noun = true;
-                steps.extend(choose_by_noun(&Vec::from_iter(mem::take(&mut by_noun))));
+                steps.extend(choose_by_noun(mem::take(&mut by_noun)));
                 steps.push(step);
             }
         }
-        steps.extend(choose_by_noun(&Vec::from_iter(by_noun)));
+        steps.extend(choose_by_noun(by_noun));
         if verb == GET || verb == DROP {
             if self.quirks.no_fallback {
                 steps.push(Step::when(Test::WordMatched, vec![Step::Return]));
@@ -235,15 +233,8 @@ impl Lowering<'_> {
     }
 }
 
-fn choose_by_noun(cases: &[(Thing, Vec<Step>)]) -> Vec<Step> {
-    if cases.len() > LONGEST_SCAN {
-        let (low, high) = cases.split_at(cases.len() / 2);
-        let is_low = Test::Below(Variable::WORD.into(), high[0].0.into());
-        return vec![Step::If(is_low, choose_by_noun(low), choose_by_noun(high))];
-    }
-    let case =
-        |(noun, lines): &(Thing, Vec<Step>)| Step::when(Test::Word((*noun).into()), lines.clone());
-    cases.iter().map(case).collect()
+fn choose_by_noun(cases: BTreeMap<Thing, Vec<Step>>) -> impl Iterator<Item = Step> {
+    cases.into_iter().map(|(noun, lines)| Step::when(Test::Word(noun.into()), lines))
 }
 
 fn amount(value: i64) -> Amount {

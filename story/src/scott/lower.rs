@@ -48,6 +48,19 @@ pub enum Count {
     Remainder,
 }
 
+impl Count {
+    fn label(self) -> String {
+        match self {
+            Count::Counter => "counter".into(),
+            Count::Stored(slot) => format!("stored counter {slot}"),
+            Count::Light => "light left".into(),
+            Count::Treasures => "treasures stored".into(),
+            Count::Score => "points".into(),
+            Count::Remainder => "part of a point".into(),
+        }
+    }
+}
+
 pub fn lower(title: &str, file: &File, quirks: Quirks) -> Result<Model> {
     let mut lowering = Lowering {
         file,
@@ -101,7 +114,9 @@ impl Lowering<'_> {
         }
         if file.treasures > 0 {
             self.model.traits.push(treasures);
+            self.model.labels.traits.insert(TREASURE_TRAIT, "treasure".into());
         }
+        self.model.labels.properties.insert(NOUN_PROPERTY, "handle".into());
         // White space is left out, so that saves survive a change in how lines are joined.
         let prose = names.iter().chain(&file.messages).flat_map(|text| text.bytes());
         self.model.identity = prose.filter(u8::is_ascii_alphanumeric).collect();
@@ -223,14 +238,20 @@ impl Lowering<'_> {
 
     pub fn flag(&mut self, number: i64) -> Flag {
         *self.flags.entry(number).or_insert_with(|| {
+            let flag = Flag(self.model.flags as u8);
             self.model.flags += 1;
-            Flag((self.model.flags - 1) as u8)
+            self.model.labels.flags.extend(library::flag_label(number).map(|it| (flag, it.into())));
+            flag
         })
     }
 
     pub fn number(&mut self, count: Count) -> Number {
         let initial = if count == Count::Light { self.light() } else { 0 };
-        *self.numbers.entry(count).or_insert_with(|| self.model.add_number(initial))
+        *self.numbers.entry(count).or_insert_with(|| {
+            let number = self.model.add_number(initial);
+            self.model.labels.numbers.insert(number, count.label());
+            number
+        })
     }
 
     pub fn light(&self) -> i16 {
@@ -238,10 +259,11 @@ impl Lowering<'_> {
     }
 
     pub fn stored_room(&mut self, slot: i64) -> Variable {
-        *self
-            .stored_rooms
-            .entry(slot)
-            .or_insert_with(|| self.model.add_variable(Thing::NOTHING, true))
+        *self.stored_rooms.entry(slot).or_insert_with(|| {
+            let variable = self.model.add_variable(Thing::NOTHING, true);
+            self.model.labels.variables.insert(variable, format!("stored room {slot}"));
+            variable
+        })
     }
 }
 
