@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rushlight_machines::{Image, Layout, Target};
-use rushlight_story::{Dice, EXTENSIONS, FILE_LIMIT, Model, Packed, Packing, Report, RuleCode};
+use rushlight_story::{Dice, EXTENSIONS, FILE_LIMIT, Model, Packed, Packing, RuleCode, Tester};
 
 use crate::files;
 use crate::options::Rules;
@@ -31,6 +31,10 @@ fn bundled(name: &Path) -> Option<(&'static Path, &'static [u8])> {
     games.find(|(file, _)| {
         name.as_os_str().eq_ignore_ascii_case(files::stem(file)) && !name.is_file()
     })
+}
+
+pub fn is_bundled(name: &Path) -> bool {
+    bundled(name).is_some()
 }
 
 /// Whether this names a game, as against an image.
@@ -66,8 +70,16 @@ impl Game {
         &self.model.warnings
     }
 
-    pub fn run_tests(&self) -> Result<Report> {
-        self.blame(self.model.tests.as_ref().map_or(Ok(Report::default()), |tests| tests.run()))
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub fn tester(&self) -> Result<Tester> {
+        self.blame(Tester::of(&self.model))
     }
 
     /// The tables for this computer, where there are no key timings to stir the dice.

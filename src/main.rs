@@ -13,13 +13,14 @@ mod report;
 mod saves;
 mod script;
 mod session;
+mod testing;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use commands::{boot, check, export, inspect, play, size};
+use commands::{boot, check, export, inspect, play, size, test};
 
 /// Text adventures for the 16K TRS-80 and Apple II.
 ///
@@ -47,6 +48,8 @@ enum Command {
     Inspect(inspect::Arguments),
     /// Look for mistakes in a story
     Check(check::Arguments),
+    /// Play a story's tests and its walkthrough, and list what they miss
+    Test(test::Arguments),
 }
 
 fn run() -> Result<()> {
@@ -57,6 +60,7 @@ fn run() -> Result<()> {
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Test(arguments)) => test::run(arguments),
         Some(Command::Inspect(arguments)) => inspect::run(arguments),
         Some(Command::Size(arguments)) => size::run(arguments),
     }

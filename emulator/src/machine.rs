@@ -224,6 +224,11 @@ impl Machine {
         self.board().peek(address)
     }
 
+    /// Changes a byte of RAM, as a debugger would.
+    pub fn poke(&mut self, address: u16, value: u8) {
+        self.board_mut().write_ram(address, value);
+    }
+
     /// From the read that last saw Enter to the first read of the wait that followed.
     pub fn last_turn_cycles(&self) -> u64 {
         self.board().typist.last_turn

@@ -10,6 +10,7 @@ use rushlight_machines::{Machine, Medium, Target};
 use crate::game::Game;
 use crate::options::{Hardware, Rules};
 use crate::report;
+use crate::testing::{self, count};
 
 /// How many are named when a game does not fit.
 const LARGEST_TEXTS: usize = 3;
@@ -25,7 +26,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     let game = Game::open(&arguments.game, Rules::default())?;
     game.warnings().iter().for_each(report::diagnostic);
-    let tested = game.run_tests()?;
+    let tested = testing::run_blocks(&game)?;
     let failures = Vec::from_iter(tested.outcomes.iter().filter_map(|it| it.failure.as_ref()));
     failures.iter().for_each(report::diagnostic);
     // A test that fails stops short of texts that it was meant to print.
@@ -64,8 +65,4 @@ fn fit(game: &Game, target: Target) -> Result<Target> {
         return Err(error);
     }
     Ok(footprint.target)
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -6,3 +6,4 @@ pub mod export;
 pub mod inspect;
 pub mod play;
 pub mod size;
+pub mod test;

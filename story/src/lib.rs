@@ -18,7 +18,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-pub use language::{Mistakes, Outcome, Report, Suite, compile, included_files};
+pub use language::{Case, Coverage, Cued, Gap, Outcome, Probe, Report, Stage, Suite, Tester};
+pub use language::{Mistakes, compile, included_files};
 pub use model::Model;
 pub use pack::{Bindings, Dice, DiskPlan, Packed, Packing, Part, RuleCode, Storage, pack};
 pub use scott::Quirks;

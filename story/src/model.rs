@@ -47,7 +47,7 @@ pub struct Model {
     pub landmarks: Landmarks,
     /// What `check` should tell the author, ready to print.
     pub warnings: Vec<String>,
-    /// A story's `test` blocks, if it has any.
+    /// What a story's tests and its debugger are compiled from. Other games have none.
     pub tests: Option<Box<crate::Suite>>,
 }
 

@@ -21,6 +21,7 @@ mod stage;
 mod stories;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod testing;
 #[path = "../../targets/media/tests/wear/mod.rs"]
 mod wear;
 mod wide;

@@ -11,15 +11,19 @@ mod behaviour;
 mod characters;
 mod checks;
 mod conditions;
+mod coverage;
+mod cued;
 mod declare;
 mod landmarks;
 mod lexer;
 mod load;
+mod marks;
 mod names;
 mod numbers;
 mod parts;
 mod patterns;
 mod reader;
+mod recorder;
 mod rulebooks;
 mod rules;
 mod source;
@@ -38,12 +42,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::model::{Model, Origin, RoutineId, Thing, Variable};
+pub use coverage::{Coverage, Gap};
+pub use cued::Cued;
 use lexer::Line;
 pub use load::included_files;
 use names::{Kind, Scope};
 pub use source::Mistakes;
 use source::{Checked, File, Problem, Span};
-pub use suite::{Outcome, Report, Suite};
+pub use suite::{Case, Outcome, Probe, Report, Stage, Suite, Tester};
 
 /// Makes a story into a model that still has all of the library. Files that it includes are
 /// found beside the path.
@@ -65,13 +71,10 @@ pub fn compile(path: &Path, bytes: &[u8]) -> Result<Model, Mistakes> {
         return Err(source::errors(&loaded.files, problems));
     }
     let warnings = source::warnings(&loaded.files, game.warnings());
-    let tests = tested.map(|Compiler { model, rehearsal, .. }| {
-        let (files, cases, texts) = (loaded.files.clone(), rehearsal.cases, rehearsal.texts);
-        Box::new(Suite { files, model, cases, texts })
-    });
     let origins = game.origins.iter().map(|(&id, &span)| (id, game.origin(span))).collect();
     let landmarks = game.landmarks();
-    let mut model = Model { warnings, tests, origins, landmarks, ..game.model };
+    let mut model = Model { warnings, origins, landmarks, ..game.model };
+    model.tests = Some(Box::new(Suite { loaded: loaded.into(), known: survey }));
     if model.title.is_empty() {
         model.title = path.file_stem().unwrap_or_default().to_string_lossy().into();
     }

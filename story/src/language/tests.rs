@@ -5,12 +5,13 @@
 //! call between commands, and each of the author's texts carries a mark that tells when it prints.
 
 use super::lexer::{Lexeme, Line};
+use super::marks::mark;
 use super::names::Kind;
 use super::reader::Reader;
 use super::rulebooks::switch;
 use super::rules::Part;
 use super::source::{Checked, Span};
-use super::suite::{Case, MARK, Move, Probe};
+use super::suite::{Case, Move, Probe};
 use super::{Compiler, Context};
 use crate::Dice;
 use crate::model::{Step, Thing};
@@ -23,6 +24,8 @@ pub struct Rehearsal {
     pub cases: Vec<Case>,
     /// By its mark's number, each piece of text, with the whole text that it is part of.
     pub texts: Vec<(Span, Span)>,
+    /// How many of the last hooks are probes.
+    pub hooks: usize,
     probes: Vec<Vec<Step>>,
 }
 
@@ -43,6 +46,7 @@ impl<'a> Compiler<'a> {
             let hook = self.model.add_routine("tests", switch(chosen, &cases));
             self.model.routines[hook.0].parameter = Some(chosen);
             self.model.hooks.push(hook);
+            self.rehearsal.hooks += 1;
         }
     }
 
@@ -54,7 +58,7 @@ impl<'a> Compiler<'a> {
             return String::new();
         }
         self.rehearsal.texts.push((piece, whole));
-        format!("{MARK}{}{MARK}", self.rehearsal.texts.len() - 1)
+        mark(self.rehearsal.texts.len() - 1)
     }
 
     /// `test "name"[, dice N | , seed N]`

@@ -312,6 +312,11 @@ impl Packed {
         }
     }
 
+    /// Where a variable that is not a local lies in the engine's state.
+    pub fn position_of(&self, variable: Variable) -> u8 {
+        self.state.variable(variable).0
+    }
+
     /// The bytes that start every save of this game.
     pub fn stamp(&self) -> &[u8] {
         &self.state.initial[..rushlight_engine::format::STAMP_SIZE]

@@ -18,3 +18,14 @@ pub struct Image {
     pub footprint: Footprint,
     pub disk: Option<Contents>,
 }
+
+impl Image {
+    /// The address of one of the engine's fields, whose label is a number and then its name.
+    pub fn variable(&self, name: &str) -> Option<u16> {
+        let is_its = |label: &str| {
+            let parts = label.strip_prefix('s').and_then(|rest| rest.split_once('_'));
+            parts.is_some_and(|(number, rest)| number.parse::<usize>().is_ok() && rest == name)
+        };
+        self.symbols.iter().find(|(label, _)| is_its(label)).map(|(_, &address)| address)
+    }
+}
