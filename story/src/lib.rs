@@ -4,7 +4,9 @@
 //! tables.
 
 mod characters;
+mod flat;
 mod halving;
+mod json;
 mod language;
 mod merge_traits;
 pub mod model;
@@ -13,6 +15,7 @@ mod purity;
 mod scott;
 mod simplify;
 mod usage;
+mod word_list;
 
 use std::path::Path;
 
@@ -29,7 +32,7 @@ pub use simplify::simplify;
 pub const FILE_LIMIT: usize = 4 << 20;
 
 /// The extensions of the game files that we read.
-pub const EXTENSIONS: &[&str] = &["story", "dat", "sao"];
+pub const EXTENSIONS: &[&str] = &["story", "dat", "sao", "json"];
 
 /// Reads a game in the format that the path's extension names, ready to pack.
 pub fn read(path: &Path, bytes: &[u8], quirks: Quirks) -> Result<Model> {
@@ -45,6 +48,7 @@ pub fn read_as_written(path: &Path, bytes: &[u8], quirks: Quirks) -> Result<Mode
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "story" => Ok(compile(path, bytes)?),
         "dat" | "sao" => scott::read(&title, bytes, quirks),
+        "json" => json::read(&title, bytes),
         _ => bail!("a game's file name ends in .{}", EXTENSIONS.join(" or .")),
     }
 }

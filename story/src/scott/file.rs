@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use crate::flat::{split_condition, split_pair};
+
 /// No section of a real game comes near this many entries.
 const SECTION_LIMIT: i64 = 10_000;
 
@@ -105,11 +107,12 @@ impl Tokens<'_> {
         let numbers =
             self.numbers::<8>()?.map(|it| if it < 0 { it.rem_euclid(1 << 16) } else { it });
         let [words, conditions @ .., first, second] = numbers;
+        let [[verb, noun], [a, b], [c, d]] = [words, first, second].map(split_pair);
         Ok(Line {
-            verb: (words / 150) as usize,
-            noun: (words % 150) as usize,
-            conditions: conditions.map(|condition| (condition % 20, condition / 20)),
-            ops: [first / 150, first % 150, second / 150, second % 150],
+            verb: verb as usize,
+            noun: noun as usize,
+            conditions: conditions.map(split_condition),
+            ops: [a, b, c, d],
         })
     }
 

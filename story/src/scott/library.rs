@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::lower::{Count, DIRECTIONS, Lowering, NOUN_PROPERTY, TREASURE_TRAIT};
+use super::lower::{Count, Lowering, TREASURE_TRAIT};
+use crate::flat::{self, NOUN_PROPERTY, is_direction, no_noun, refuse};
 use crate::model::Step::{self, Halt, Stop};
 use crate::model::{
     Among, Amount, Arithmetic, Call, Flag, Origin, RoutineId, Test, Thing, Value, Variable,
@@ -69,14 +70,6 @@ fn say(text: &str) -> Step {
     Step::say(text)
 }
 
-fn refuse(test: Test, text: &str) -> Step {
-    Step::when(test, vec![say(text), Stop])
-}
-
-fn no_noun() -> Test {
-    Test::Same(Variable::WORD.into(), Thing::NOTHING.into())
-}
-
 /// Adds the turn, and the two verbs that follow the game's own.
 pub fn finish(game: &mut Lowering) -> Result<()> {
     let unknown = vec![
@@ -91,13 +84,7 @@ pub fn finish(game: &mut Lowering) -> Result<()> {
         ),
         Halt,
     ];
-    let restored = vec![say("Restored.\n"), Step::SetFlag(Flag::ROOM_CHANGED, true), Stop];
-    let restore = vec![
-        Step::when(Test::Restores, restored),
-        say("I found no good save of this game.\n"),
-        Halt,
-    ];
-    for (name, steps) in [("unknown verb", unknown), ("RESTORE", restore)] {
+    for (name, steps) in [("unknown verb", unknown), ("RESTORE", flat::restore(vec![Stop]))] {
         let routine = game.model.add_routine(name, steps);
         game.model.performed.push(routine);
     }
@@ -117,10 +104,6 @@ pub fn finish(game: &mut Lowering) -> Result<()> {
     game.model.hooks =
         vec![game.model.add_routine("start", start), game.model.add_routine("turn", turn)];
     Ok(())
-}
-
-fn is_direction() -> Test {
-    Test::Below(Variable::WORD.into(), Thing(DIRECTIONS.len() as u8 + 1).into())
 }
 
 impl Lowering<'_> {
@@ -166,22 +149,15 @@ impl Lowering<'_> {
             Stock::EndTurn => [self.burn_light(), vec![self.call(Stock::Automatic)?]].concat(),
             Stock::GameOver => vec![
                 self.call(Stock::ShowRoom)?,
-                say("The game is over. ENTER starts it again.\n"),
+                say(flat::GAME_OVER),
                 Step::SetFlag(Flag::OVER, true),
                 Halt,
             ],
-            Stock::Inventory => vec![
-                say("I'm carrying:"),
-                Step::SayContents(player.into()),
-                Step::when(!Test::Holds(player.into(), 1), vec![say(" Nothing.")]),
-                say("\n"),
-            ],
+            Stock::Inventory => flat::inventory(player, Step::SayContents(player.into())),
             Stock::NotYet => vec![say("I can't do that yet.\n")],
             Stock::Pause => vec![self.call(Stock::ShowRoom)?, Step::Pause],
             Stock::Refill => self.refill()?,
-            Stock::Save => {
-                vec![Step::If(Test::Saves, vec![say("Saved.\n")], vec![say("Not saved.\n")])]
-            }
+            Stock::Save => vec![flat::save()],
             Stock::Score => self.score()?,
             Stock::ShowRoom => self.show_room()?,
             Stock::SwapRoom(slot) => {
@@ -195,7 +171,7 @@ impl Lowering<'_> {
             Stock::Take => {
                 let limit = u8::try_from(self.file.carrying_limit).ok();
                 let full = limit.map(|limit| Test::Holds(player.into(), limit));
-                let check = full.map(|full| refuse(full, "I'm carrying too much.\n"));
+                let check = full.map(|full| refuse(full, flat::TOO_MUCH));
                 check.into_iter().chain([Step::Move(given.into(), player.into())]).collect()
             }
             Stock::Walk => self.walk()?,
@@ -237,7 +213,7 @@ impl Lowering<'_> {
             refuse(no_noun(), "What?\n"),
             self.for_named(Variable::HERE.into(), take),
             self.for_named(self.player().into(), vec![say("I have it.\n")]),
-            say("I can't take that.\n"),
+            say(flat::CANNOT_TAKE),
             Stop,
         ])
     }
@@ -247,38 +223,16 @@ impl Lowering<'_> {
         vec![
             refuse(no_noun(), "What?\n"),
             self.for_named(self.player().into(), drop),
-            say("I can't drop that.\n"),
+            say(flat::CANNOT_DROP),
             Stop,
         ]
     }
 
     fn show_room(&mut self) -> Result<Vec<Step>> {
-        let (here, dark) = (Variable::HERE, self.flag(DARK));
+        let dark = self.flag(DARK);
         let mut unlit = vec![Test::Flag(self.flag(NIGHT))];
         unlit.extend(self.item(LAMP).map(|lamp| !Test::CarriedOrHere(lamp.into())));
-        let changed = Step::SetFlag(Flag::ROOM_CHANGED, true);
-        let turn = |to: bool| {
-            let was = if to { !Test::Flag(dark) } else { Test::Flag(dark) };
-            vec![Step::when(was, vec![Step::SetFlag(dark, to), changed.clone()])]
-        };
-        let contents = vec![say("I see:"), Step::SayContents(here.into()), say("\n")];
-        let lit = vec![
-            Step::SayName(here.into()),
-            say("\nExits:"),
-            Step::when(!Test::SaysExits(here.into()), vec![say(" None")]),
-            say("\n"),
-            Step::when(Test::Holds(here.into(), 1), contents),
-        ];
-        let draw = vec![
-            Step::BeginPanel,
-            Step::If(Test::Flag(dark), vec![say("It's too dark to see.\n")], lit),
-            Step::EndPanel,
-            Step::SetFlag(Flag::ROOM_CHANGED, false),
-        ];
-        Ok(vec![
-            Step::If(Test::All(unlit), turn(true), turn(false)),
-            Step::when(Test::Flag(Flag::ROOM_CHANGED), draw),
-        ])
+        Ok(flat::show_room(Some((Test::All(unlit), dark))))
     }
 
     fn burn_light(&mut self) -> Vec<Step> {
@@ -290,7 +244,7 @@ impl Lowering<'_> {
         if self.quirks.remove_lamp {
             out.push(Step::Move(lamp.into(), Thing::NOTHING.into()));
         }
-        let warning = vec![say("Turns of light left: "), Step::SayNumber(light), say(".\n")];
+        let warning = flat::light_left(light);
         let low = Test::All(vec![at_most(LIGHT_WARNINGS), Test::CarriedOrHere(lamp.into())]);
         let burning = Test::All(vec![!Test::In(lamp.into(), Thing::NOTHING.into()), !at_most(0)]);
         let burn = vec![

@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail};
 
 use super::file::{File, Line};
 use super::library::{NIGHT, Stock};
-use super::lower::{Count, DROP, GET, GO, Lowering, is_carried};
+use super::lower::{Count, Lowering, is_carried};
 use super::prose;
-use crate::model::{Amount, Arithmetic, Call, Flag, Operand, Step, Test, Thing, Value, Variable};
+use crate::flat::{DROP, GET, GO, amount, choose_by_noun};
+use crate::model::{Arithmetic, Call, Flag, Operand, Step, Test, Thing, Value, Variable};
 
 const TAKE: i64 = 52;
 const CONTINUE: i64 = 73;
@@ -231,12 +232,4 @@ impl Lowering<'_> {
             text.with_context(|| format!("there is no message {number}; the last is {last}"))?;
         Ok(Step::Say(prose::message(text) + "\n"))
     }
-}
-
-fn choose_by_noun(cases: BTreeMap<Thing, Vec<Step>>) -> impl Iterator<Item = Step> {
-    cases.into_iter().map(|(noun, lines)| Step::when(Test::Word(noun.into()), lines))
-}
-
-fn amount(value: i64) -> Amount {
-    Amount::Constant(value.min(i16::MAX.into()) as i16)
 }

@@ -6,16 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::file::File;
 use super::library::{self, Stock};
-use super::words::WordList;
 use super::{Quirks, prose};
+use crate::flat::{DIRECTIONS, DROP, GET, GO, NOUN_PROPERTY, THING_LIMIT, listed};
 use crate::model::{Flag, Model, Number, Origin, RoutineId, Thing, Trait, Variable, Vocabulary};
+use crate::word_list::WordList;
 
-pub const DIRECTIONS: [&str; 6] = ["North", "South", "East", "West", "Up", "Down"];
-pub const GO: usize = 1;
-pub const GET: usize = 10;
-pub const DROP: usize = 18;
-/// The property that holds the noun by which a thing is taken and dropped.
-pub const NOUN_PROPERTY: Thing = Thing(0);
 pub const TREASURE_TRAIT: Trait = Trait(0);
 /// Stands for the entry of a SAVE verb that the game lacks.
 const ADDED_SAVE: usize = usize::MAX;
@@ -76,7 +71,10 @@ pub fn lower(title: &str, file: &File, quirks: Quirks) -> Result<Model> {
         missing_rooms: super::lines::missing_rooms(file),
     };
     let count = file.rooms.len() + lowering.missing_rooms.len() + file.items.len();
-    ensure!(count <= 240, "the game has {count} rooms and items, and the limit is 240");
+    ensure!(
+        count <= THING_LIMIT,
+        "the game has {count} rooms and items, and the limit is {THING_LIMIT}"
+    );
     lowering.world()?;
     lowering.words_and_rules()?;
     Ok(lowering.model)
@@ -132,9 +130,7 @@ impl Lowering<'_> {
         let file = self.file;
         let mut verbs = WordList::new(&file.verbs, file.word_length);
         let mut nouns = WordList::new(&file.nouns, file.word_length);
-        for (entry, direction) in (1..).zip(DIRECTIONS) {
-            nouns.add(&direction[..1], entry);
-        }
+        nouns.add_initials();
         if let Some(inventory) = verbs.find("INVENTORY") {
             verbs.add("I", inventory);
         }
@@ -265,11 +261,6 @@ impl Lowering<'_> {
             variable
         })
     }
-}
-
-/// An item's name is only ever printed in a list, so it holds its own space and full stop.
-fn listed(name: &str) -> String {
-    if name.is_empty() { String::new() } else { format!(" {name}.") }
 }
 
 pub fn is_carried(place: i64) -> bool {

@@ -6,7 +6,6 @@ mod library;
 mod lines;
 mod lower;
 mod prose;
-mod words;
 
 use anyhow::Result;
 

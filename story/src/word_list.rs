@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::characters::plain;
+use crate::flat::DIRECTIONS;
 
 pub struct WordList {
     length: usize,
@@ -13,7 +14,16 @@ pub struct WordList {
 }
 
 impl WordList {
+    /// Of a word that is listed twice, the first use counts.
     pub fn new(words: &[String], length: usize) -> WordList {
+        WordList::read(words, length, false)
+    }
+
+    pub fn last_wins(words: &[String], length: usize) -> WordList {
+        WordList::read(words, length, true)
+    }
+
+    fn read(words: &[String], length: usize, last_wins: bool) -> WordList {
         let mut list = WordList { length, entries: BTreeMap::new(), spellings: Vec::new() };
         let mut main = 0;
         for (entry, word) in words.iter().enumerate() {
@@ -24,6 +34,9 @@ impl WordList {
             let spelling = list.cut(synonym.unwrap_or(word));
             // Entry 0 is not a word, and lists are padded with blanks and dots.
             if main != 0 && !matches!(spelling.as_str(), "" | ".") && !spelling.contains(' ') {
+                if last_wins {
+                    list.entries.remove(&spelling);
+                }
                 list.add(&spelling, main);
             }
             list.spellings.push(spelling);
@@ -39,6 +52,13 @@ impl WordList {
     /// The first use of a word wins.
     pub fn add(&mut self, word: &str, entry: usize) {
         self.entries.entry(self.cut(word)).or_insert(entry);
+    }
+
+    /// Lets a noun list's directions be typed as one letter.
+    pub fn add_initials(&mut self) {
+        for (entry, direction) in (1..).zip(DIRECTIONS) {
+            self.add(&direction[..1], entry);
+        }
     }
 
     pub fn find(&self, word: &str) -> Option<usize> {
