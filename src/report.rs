@@ -32,9 +32,14 @@ pub fn plain(text: &str) -> String {
     text.chars().map(spell).collect()
 }
 
+/// A note, with its line end.
+pub fn line(message: impl Display) -> String {
+    format!("rushlight: {}\n", plain(&format!("{message:#}")))
+}
+
 pub fn note(message: impl Display) {
     // There is nowhere left to say that this failed.
-    let _ = writeln!(io::stderr(), "rushlight: {}", plain(&format!("{message:#}")));
+    let _ = io::stderr().write_all(line(message).as_bytes());
 }
 
 /// Shows a place in a story. Its text has been made plain already.

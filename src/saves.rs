@@ -14,6 +14,7 @@ const FOLDER_VARIABLE: &str = "RUSHLIGHT_SAVES";
 /// Leaves room for the rest of the file's name on any system.
 const NAME_LIMIT: usize = 40;
 
+#[derive(Clone)]
 pub struct SaveFile {
     pub path: PathBuf,
     /// The folder that we make at the first save, unless the user chose the file.

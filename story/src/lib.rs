@@ -21,6 +21,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+pub use characters::plain;
 pub use language::{Case, Coverage, Cued, Gap, Outcome, Probe, Report, Stage, Suite, Tester};
 pub use language::{Mistakes, compile, included_files};
 pub use model::Model;

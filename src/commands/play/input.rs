@@ -1,20 +1,118 @@
-//! What the player types.
+//! What the player types. It is read on a thread of its own, so that we can do other things
+//! while the prompt waits.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+use std::{mem, thread};
 
 use anyhow::Result;
 use rustyline::error::ReadlineError;
-use rustyline::{Config, DefaultEditor};
+use rustyline::{Config, DefaultEditor, ExternalPrinter};
+use signal_hook::consts::TERM_SIGNALS;
 
-use crate::report;
-use crate::script::{self, Commands};
+use crate::{report, script};
 
 pub const PROMPT: &str = "> ";
+const LULL: Duration = Duration::from_millis(100);
+/// How far a pipe is read ahead.
+const WAITING_LINES: usize = 256;
 
-pub fn keyboard() -> Result<Commands> {
-    let mut editor = DefaultEditor::with_config(Config::builder().auto_add_history(true).build())?;
-    report::note("the up arrow brings back a command, and QUIT or Ctrl-D leaves");
-    Ok(Box::new(std::iter::from_fn(move || match editor.readline(PROMPT) {
-        Ok(line) => Some(Ok(script::typable(&line))),
-        Err(ReadlineError::Eof | ReadlineError::Interrupted) => None,
-        Err(error) => Some(Err(error.into())),
-    })))
+pub enum Event {
+    Line(String),
+    /// Nothing has come for a moment.
+    Lull,
+    End,
+}
+
+pub struct Input {
+    lines: Receiver<Result<String>>,
+    keyboard: Option<Keyboard>,
+    is_signalled: Arc<AtomicBool>,
+}
+
+struct Keyboard {
+    /// Each message puts up one prompt, which must not come before the reply to the last.
+    prompts: Sender<()>,
+    is_prompting: bool,
+    printer: Option<Box<dyn ExternalPrinter>>,
+}
+
+impl Input {
+    fn new(lines: Receiver<Result<String>>, keyboard: Option<Keyboard>) -> Input {
+        Input { lines, keyboard, is_signalled: Arc::default() }
+    }
+
+    pub fn script(path: &Path) -> Result<Input> {
+        let (sender, lines) = mpsc::channel();
+        script::read(path)?.try_for_each(|line| sender.send(line))?;
+        Ok(Input::new(lines, None))
+    }
+
+    pub fn pipe() -> Input {
+        let (sender, lines) = mpsc::sync_channel(WAITING_LINES);
+        thread::spawn(move || script::standard_input().try_for_each(|line| sender.send(line)));
+        Input::new(lines, None)
+    }
+
+    pub fn keyboard(has_news: bool) -> Result<Input> {
+        let config = Config::builder().auto_add_history(true).build();
+        let mut editor = DefaultEditor::with_config(config)?;
+        // A terminal that cannot edit a line has no printer either.
+        let printer = has_news.then(|| editor.create_external_printer().ok()).flatten();
+        let printer = printer.map(|it| Box::new(it) as Box<dyn ExternalPrinter>);
+        let ((prompts, wanted), (sender, lines)) = (mpsc::channel(), mpsc::channel());
+        thread::spawn(move || {
+            let mut typed = wanted.iter().map_while(|()| match editor.readline(PROMPT) {
+                Ok(line) => Some(Ok(script::typable(&line))),
+                Err(ReadlineError::Eof | ReadlineError::Interrupted) => None,
+                Err(error) => Some(Err(error.into())),
+            });
+            typed.try_for_each(|line| sender.send(line))
+        });
+        report::note("the up arrow brings back a command, and QUIT or Ctrl-D leaves");
+        Ok(Input::new(lines, Some(Keyboard { prompts, is_prompting: false, printer })))
+    }
+
+    /// Makes Ctrl-C, a closed terminal and the like end the input, and not the program.
+    pub fn end_at_signals(&self) -> Result<()> {
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&self.is_signalled))?;
+        for &signal in TERM_SIGNALS {
+            signal_hook::flag::register(signal, Arc::clone(&self.is_signalled))?;
+        }
+        Ok(())
+    }
+
+    pub fn next(&mut self) -> Result<Event> {
+        if self.is_signalled.load(Ordering::Relaxed) {
+            return Ok(Event::End);
+        }
+        if let Some(keyboard) = &mut self.keyboard
+            && !mem::replace(&mut keyboard.is_prompting, true)
+        {
+            keyboard.prompts.send(())?;
+        }
+        let line = match self.lines.recv_timeout(LULL) {
+            Ok(line) => line?,
+            Err(RecvTimeoutError::Timeout) => return Ok(Event::Lull),
+            Err(RecvTimeoutError::Disconnected) => return Ok(Event::End),
+        };
+        if let Some(keyboard) = &mut self.keyboard {
+            keyboard.is_prompting = false;
+        }
+        Ok(Event::Line(line))
+    }
+
+    /// Prints whole lines above the prompt, and keeps what is half typed. They are no part of the
+    /// transcript, and there is nowhere to say that they failed.
+    pub fn tell(&mut self, lines: &str) {
+        match self.keyboard.as_mut().and_then(|keyboard| keyboard.printer.as_mut()) {
+            Some(printer) => drop(printer.print(lines.into())),
+            None => drop(io::stderr().write_all(lines.as_bytes())),
+        }
+    }
 }

@@ -1,67 +1,178 @@
 //! `rushlight play`
 
+mod expectations;
+mod gauge;
 mod input;
 mod playthrough;
+mod record;
+mod watch;
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
+use rushlight_machines::{Machine, Target};
+use rushlight_story::{Dice, Packed};
 
-use self::input::PROMPT;
-use self::playthrough::Playthrough;
+use self::input::{Event, Input, PROMPT};
+use self::playthrough::{Past, Playthrough};
+use self::record::Recording;
+use self::watch::{News, Watch};
 use crate::game::Game;
 use crate::host::Host;
-use crate::options::Rules;
+use crate::options::{Hardware, Rules};
 use crate::saves::SaveFile;
-use crate::{files, script};
+use crate::{files, report};
 
 #[derive(Args)]
 pub struct Arguments {
     /// A game file, or the name of a bundled game
-    game: PathBuf,
+    #[arg(required_unless_present = "record")]
+    game: Option<PathBuf>,
     /// Type this file's lines, print the transcript and exit
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
     /// The file for SAVE and RESTORE [default: one for this game, in your data folder]
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// When you leave, add what you played to the story as a test
+    #[arg(long, value_name = "NAME")]
+    record: Option<Option<String>>,
+    /// Whenever the story is saved, play it again to the same point and show the bytes left
+    #[arg(long, conflicts_with = "script")]
+    watch: bool,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten, next_help_heading = "The machine that --watch measures for")]
+    hardware: Hardware,
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
-    let game = Game::open(&arguments.game, arguments.rules)?;
-    let packed = game.pack()?;
-    let save_file = SaveFile::new(arguments.save.as_deref(), game.name(), packed.stamp(), ".sav")?;
-    for (_, file) in save_file.slots() {
-        files::ensure_apart(&file.path, [Some(&*arguments.game), arguments.script.as_deref()])?;
-    }
-    let is_attended = arguments.script.is_none() && io::stdin().is_terminal();
-    let commands = match &arguments.script {
-        Some(path) => script::read(path)?,
-        None if is_attended => input::keyboard()?,
-        None => script::standard_input(),
+/// All that outlasts one build of the game.
+struct Sitting {
+    arguments: Arguments,
+    path: PathBuf,
+    dice: Dice,
+    is_attended: bool,
+    watch: Option<Watch>,
+}
+
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    // In `play --record tower.story`, what looks like the test's name is the game.
+    let path = arguments.game.take().or_else(|| Some(arguments.record.as_mut()?.take()?.into()));
+    let path = path.ok_or_else(|| report::usage("name the story to play"))?;
+    // First, so that it sees a save that comes during the build.
+    let watch = begin_watch(&path, &arguments)?;
+    let game = Game::open(&path, arguments.rules)?;
+    let recording = match &arguments.record {
+        Some(name) => Some(Recording::begin(&path, name.as_deref(), arguments.rules.dice())?),
+        None => None,
     };
+    // The engine's dice have 16 bits, and a short seed reads well in a test.
+    let dice = arguments.rules.dice().unwrap_or_else(|| Dice::Seeded(fastrand::u16(..).into()));
+    let is_attended = arguments.script.is_none() && io::stdin().is_terminal();
+    let mut sitting = Sitting { arguments, path, dice, is_attended, watch };
 
-    let mut playthrough = Playthrough::start(&packed, Host::new(save_file, is_attended))?;
-    for line in commands {
-        let line = playthrough.cut_to_fit(line?);
-        if !is_attended {
-            writeln!(io::stdout(), "{PROMPT}{line}")?;
-        }
-        playthrough.play(&line)?;
-        // A script plays on, as it would on a machine, which has nowhere to leave to.
-        if playthrough.is_over() && ends_in_quit(&line) && arguments.script.is_none() {
-            break;
-        }
-    }
-    Ok(())
+    let (past, ending) = sitting.play(game, recording.as_ref())?;
+    recording.map_or(Ok(()), |recording| recording.finish(&past, dice)).and(ending)
 }
 
-/// A game ends alike whether it is won, lost or given up, and only the last means to leave.
-fn ends_in_quit(command: &str) -> bool {
-    let mut words = command.split(|it: char| !it.is_ascii_alphabetic()).filter(|it| !it.is_empty());
-    words.next_back().is_some_and(|word| "QUIT".starts_with(&word.to_ascii_uppercase()))
+fn begin_watch(path: &Path, arguments: &Arguments) -> Result<Option<Watch>> {
+    let Hardware { machine, ram, screen } = arguments.hardware;
+    if !arguments.watch {
+        let given = [
+            ("--machine", machine.is_some()),
+            ("--ram", ram.is_some()),
+            ("--screen", screen.is_some()),
+        ];
+        let reason = "is for --watch: to play on an emulated machine, use `boot`";
+        return report::refuse_options(&given, reason).map(|()| None);
+    }
+    let target = arguments.hardware.or(Target::smallest(Machine::Trs80))?;
+    Watch::begin(path, target).map(Some)
+}
+
+impl Sitting {
+    /// Gives what was played, even if it ends in an error.
+    fn play(&mut self, game: Game, recording: Option<&Recording>) -> Result<(Past, Result<()>)> {
+        let (mut packed, save_file) = self.build(game)?;
+        let mut host = Host::new(save_file, self.is_attended);
+        let mut input = match &self.arguments.script {
+            Some(path) => Input::script(path)?,
+            None if self.is_attended => Input::keyboard(self.watch.is_some())?,
+            None => Input::pipe(),
+        };
+        if let Some(recording) = recording {
+            recording.announce();
+            host.ignore_earlier_saves();
+            input.end_at_signals()?;
+        }
+        if let Some(watch) = &self.watch {
+            watch.announce();
+        }
+
+        let mut playthrough = Playthrough::start(&packed, host)?;
+        loop {
+            let next = self.play_build(&mut playthrough, &mut input);
+            let mut past = playthrough.into_past();
+            match next {
+                Ok(Some((rebuilt, save_file))) => {
+                    (packed, past.host.save_file) = (rebuilt, save_file)
+                }
+                ending => return Ok((past, ending.map(drop))),
+            }
+            playthrough = Playthrough::replay(&packed, &past);
+            input.tell(&watch::comparison(&past.turns, playthrough.turns()));
+        }
+    }
+
+    /// Plays until the player leaves, or there is a new build to go on with.
+    fn play_build(
+        &mut self,
+        playthrough: &mut Playthrough,
+        input: &mut Input,
+    ) -> Result<Option<(Packed, SaveFile)>> {
+        loop {
+            match input.next()? {
+                Event::Line(line) => {
+                    let line = playthrough.cut_to_fit(line);
+                    if !self.is_attended {
+                        writeln!(io::stdout(), "{PROMPT}{line}")?;
+                    }
+                    playthrough.play(&line)?;
+                    // A script plays on, as it would on a machine, which has nowhere to leave to.
+                    if playthrough.is_given_up() && self.arguments.script.is_none() {
+                        return Ok(None);
+                    }
+                }
+                Event::Lull => match self.watch.as_mut().and_then(Watch::news) {
+                    Some(News::Saved) => {
+                        let game = Game::open(&self.path, self.arguments.rules);
+                        match game.and_then(|game| self.build(game)) {
+                            Ok(build) => return Ok(Some(build)),
+                            Err(error) => input.tell(&watch::setback(&error)),
+                        }
+                    }
+                    Some(News::Measured(room)) => input.tell(&report::line(room)),
+                    None => {}
+                },
+                Event::End => return Ok(None),
+            }
+        }
+    }
+
+    /// A save file's name follows the layout of the game's state, and so belongs to one build.
+    fn build(&mut self, game: Game) -> Result<(Packed, SaveFile)> {
+        let mut packed = game.pack()?;
+        packed.dice = self.dice;
+        let Arguments { save, script, .. } = &self.arguments;
+        let save_file = SaveFile::new(save.as_deref(), game.name(), packed.stamp(), ".sav")?;
+        for (_, file) in save_file.slots() {
+            files::ensure_apart(&file.path, [Some(&*self.path), script.as_deref()])?;
+        }
+        if let Some(watch) = &mut self.watch {
+            watch.measure(game);
+        }
+        Ok((packed, save_file))
+    }
 }

@@ -3,21 +3,63 @@
 use anyhow::Result;
 use rushlight_story::Packed;
 
-use crate::host::Host;
+use crate::host::{Host, Reply};
 
 pub struct Playthrough<'a> {
     engine: rushlight_engine::Game<'a, Host>,
     line_size: usize,
+    turns: Vec<Turn>,
+}
+
+pub struct Turn {
+    /// The opening has none.
+    pub line: Option<String>,
+    pub reply: Reply,
+    pub is_over: bool,
+}
+
+/// What is left of a playthrough without its game, which is enough to repeat it on another.
+pub struct Past {
+    pub host: Host,
+    pub turns: Vec<Turn>,
+}
+
+impl Turn {
+    /// A game ends alike whether it is won, lost or given up, and only the last means to leave.
+    pub fn gives_up(&self) -> bool {
+        let line = self.line.as_deref().unwrap_or_default();
+        let mut words =
+            line.split(|it: char| !it.is_ascii_alphabetic()).filter(|it| !it.is_empty());
+        self.is_over && words.next_back().is_some_and(|it| "QUIT".starts_with(&it.to_uppercase()))
+    }
 }
 
 impl<'a> Playthrough<'a> {
     /// Prints the opening.
     pub fn start(packed: &'a Packed, host: Host) -> Result<Self> {
+        let mut playthrough = Playthrough::open(packed, host);
+        playthrough.engine.console().outcome()?;
+        Ok(playthrough)
+    }
+
+    /// Comes to the same point unseen, and touches no file on the way.
+    pub fn replay(packed: &'a Packed, past: &Past) -> Self {
+        let mut playthrough = Playthrough::open(packed, past.host.for_replay());
+        for line in past.turns.iter().filter_map(|turn| turn.line.as_deref()) {
+            playthrough.answer(line);
+        }
+        playthrough.engine.console().end_replay();
+        playthrough
+    }
+
+    fn open(packed: &'a Packed, host: Host) -> Self {
         let story = packed.story();
-        let mut engine = rushlight_engine::Game::new(story, host);
-        engine.start();
-        engine.console().end_turn()?;
-        Ok(Playthrough { engine, line_size: story.line_size.into() })
+        let engine = rushlight_engine::Game::new(story, host);
+        let line_size = story.line_size.into();
+        let mut playthrough = Playthrough { engine, line_size, turns: Vec::new() };
+        playthrough.engine.start();
+        playthrough.end_turn(None);
+        playthrough
     }
 
     /// As much of the line as a machine would let the player type.
@@ -26,14 +68,32 @@ impl<'a> Playthrough<'a> {
         line
     }
 
-    /// Every line comes through here, and all that answers it goes to the host, so that a
-    /// playthrough can be repeated unseen on another build.
     pub fn play(&mut self, line: &str) -> Result<()> {
-        self.engine.submit(line.as_bytes());
-        self.engine.console().end_turn()
+        self.answer(line);
+        self.engine.console().outcome()
     }
 
-    pub fn is_over(&self) -> bool {
-        self.engine.is_over()
+    /// Every line comes through here, and all that answers it goes to the host, so that a
+    /// playthrough can be repeated unseen on another build.
+    fn answer(&mut self, line: &str) {
+        self.engine.submit(line.as_bytes());
+        self.end_turn(Some(line));
+    }
+
+    fn end_turn(&mut self, line: Option<&str>) {
+        let reply = self.engine.console().take_reply();
+        self.turns.push(Turn { line: line.map(Into::into), reply, is_over: self.engine.is_over() });
+    }
+
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    pub fn is_given_up(&self) -> bool {
+        self.turns.last().is_some_and(Turn::gives_up)
+    }
+
+    pub fn into_past(mut self) -> Past {
+        Past { host: self.engine.console().for_replay(), turns: self.turns }
     }
 }
