@@ -32,3 +32,8 @@ pub fn typable(line: &str) -> String {
     line.retain(|character| rushlight_engine::typed(character as u8).is_some());
     line.trim().to_owned()
 }
+
+/// Text that a game can print, as a story spells it. Such text has no bracket or backslash.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\\\""))
+}

@@ -26,7 +26,14 @@ use crate::{files, image, script};
 
 const ROM_LIMIT: usize = 1 << 20;
 
+const EXAMPLES: &str = "\
+Examples:
+  rushlight boot tower.story              On a 16K TRS-80; Ctrl-Q leaves
+  rushlight boot cloak --machine apple2   A bundled game, on an Apple II+
+  rushlight boot tower.dsk --terminal     An exported disk, without a window";
+
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A game file, the name of a bundled game, or a tape, disk or .cmd image
     #[arg(value_name = "GAME or IMAGE", default_value = game::FIRST)]

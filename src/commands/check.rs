@@ -15,7 +15,13 @@ use crate::testing::{self, count};
 /// How many are named when a game does not fit.
 const LARGEST_TEXTS: usize = 3;
 
+const EXAMPLES: &str = "\
+Examples:
+  rushlight check tower.story                    Mistakes, warnings and tests
+  rushlight check tower.story --machine apple2   And whether it fits an Apple II+";
+
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A game file, or the name of a bundled game
     game: PathBuf,

@@ -18,7 +18,14 @@ use crate::{files, image};
 
 const EXTENSIONS: &str = ".wav, .cas, .cmd, .jv1, .jv3, .dmk, .hfe, .dsk, .do, .po or .woz";
 
+const EXAMPLES: &str = "\
+Examples:
+  rushlight export tower.story -o tower.wav            A tape for a TRS-80
+  rushlight export tower.story -o tower.dsk            A disk for an Apple II
+  rushlight export dawn -o dawn.wav --machine apple2   A tape for an Apple II";
+
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A game file, or the name of a bundled game
     game: PathBuf,

@@ -2,8 +2,10 @@
 
 pub mod boot;
 pub mod check;
+pub mod completions;
 pub mod export;
 pub mod inspect;
+pub mod new;
 pub mod play;
 pub mod size;
 pub mod test;

@@ -19,7 +19,14 @@ const LABEL_WIDTH: usize = 8;
 const NAME_WIDTH: usize = 68;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
+const EXAMPLES: &str = "\
+Examples:
+  rushlight size tower.story             On a 16K TRS-80 and a 16K Apple II+
+  rushlight size tower.story --largest   With the texts that cost most
+  rushlight size dawn --ram 48 --json    For another program to read";
+
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A game file, or the name of a bundled game
     game: PathBuf,

@@ -3,17 +3,20 @@
 mod check;
 mod cookbook;
 mod disk_saves;
+mod editors;
 mod errors;
 mod fixtures;
 mod flagship;
 mod images;
 mod inspect;
 mod moving;
+mod new;
 mod nonsense;
 mod paging;
 mod parser;
 mod playing;
 mod profile;
+mod record;
 mod recordings;
 mod saving;
 mod size;
@@ -22,6 +25,7 @@ mod stories;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod testing;
+mod watch;
 #[path = "../../targets/media/tests/wear/mod.rs"]
 mod wear;
 mod wide;

@@ -16,7 +16,14 @@ use self::subject::Subject;
 use crate::options;
 use crate::report::plain;
 
+const EXAMPLES: &str = "\
+Examples:
+  rushlight inspect tower.wav                         Whether a recording will load
+  rushlight inspect tower.dsk --take my.sav           Copy a save off a disk
+  rushlight inspect tower.dsk --put my.sav --slot 2   Copy one onto it";
+
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A tape, disk, .cmd or save file
     image: PathBuf,

@@ -25,7 +25,15 @@ use crate::options::{Hardware, Rules};
 use crate::saves::SaveFile;
 use crate::{files, report};
 
+const EXAMPLES: &str = "\
+Examples:
+  rushlight play dawn                              A bundled game
+  rushlight play tower.story --watch               See each change as you save it
+  rushlight play tower.story --record \"the bell\"   Keep what you play as a test
+  rushlight play tower.story --script walk.txt     Print a transcript";
+
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A game file, or the name of a bundled game
     #[arg(required_unless_present = "record")]

@@ -11,6 +11,7 @@ use rushlight_story::{Dice, FILE_LIMIT, Model, Outcome, Packing, Quirks, pack, p
 use super::expectations;
 use super::playthrough::{Past, Playthrough, Turn};
 use crate::report::{self, usage};
+use crate::script::quoted;
 use crate::testing::count;
 use crate::{files, game};
 
@@ -167,11 +168,6 @@ impl Test {
         }
         lines
     }
-}
-
-/// Nothing else needs care: no game can print a bracket or a backslash.
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\\\""))
 }
 
 /// The story's own bytes, then a blank line and these, in its encoding, line ends and margin.
