@@ -43,22 +43,28 @@ pub fn is_named(path: &Path) -> bool {
         || path.extension().is_none() && !path.is_file()
 }
 
+/// The game before it is simplified.
+pub fn read_as_written(path: &Path, rules: Rules) -> Result<Model> {
+    let model = match bundled(path) {
+        Some((file, bytes)) => rushlight_story::read_as_written(file, bytes, rules.quirks()),
+        None => {
+            ensure!(
+                path.extension().is_some() || path.exists(),
+                "{} is not a file or a bundled game ({})",
+                path.display(),
+                Vec::from_iter(BUNDLED.iter().map(|(file, _)| files::stem(file.as_ref())))
+                    .join(", ")
+            );
+            rushlight_story::read_as_written(path, &files::read(path, FILE_LIMIT)?, rules.quirks())
+        }
+    };
+    model.with_context(|| path.display().to_string())
+}
+
 impl Game {
     pub fn open(path: &Path, rules: Rules) -> Result<Game> {
-        let model = match bundled(path) {
-            Some((file, bytes)) => rushlight_story::read(file, bytes, rules.quirks()),
-            None => {
-                ensure!(
-                    path.extension().is_some() || path.exists(),
-                    "{} is not a file or a bundled game ({})",
-                    path.display(),
-                    Vec::from_iter(BUNDLED.iter().map(|(file, _)| files::stem(file.as_ref())))
-                        .join(", ")
-                );
-                rushlight_story::read(path, &files::read(path, FILE_LIMIT)?, rules.quirks())
-            }
-        };
-        let model = model.with_context(|| path.display().to_string())?;
+        let mut model = read_as_written(path, rules)?;
+        rushlight_story::simplify(&mut model);
         Ok(Game { path: path.to_owned(), model, dice: rules.dice() })
     }
 

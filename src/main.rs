@@ -7,6 +7,7 @@ mod game;
 mod host;
 mod image;
 mod keeper;
+mod map;
 mod options;
 mod profile;
 mod report;
@@ -60,6 +61,8 @@ enum Command {
     Check(check::Arguments),
     /// Play a story's tests and its walkthrough, and list what they miss
     Test(test::Arguments),
+    /// Draw a map of a game's rooms
+    Map(commands::map::Arguments),
     /// Print a script that makes the Tab key complete these commands
     Completions(completions::Arguments),
 }
@@ -76,6 +79,7 @@ fn run() -> Result<()> {
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Test(arguments)) => test::run(arguments),
         Some(Command::Inspect(arguments)) => inspect::run(arguments),
+        Some(Command::Map(arguments)) => commands::map::run(arguments),
         Some(Command::Size(arguments)) => size::run(arguments),
     }
 }

@@ -5,6 +5,7 @@ pub mod check;
 pub mod completions;
 pub mod export;
 pub mod inspect;
+pub mod map;
 pub mod new;
 pub mod play;
 pub mod size;

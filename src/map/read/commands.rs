@@ -1,0 +1,118 @@
+//! Says what the player types to take a passage.
+//!
+//! A .dat game keeps only the first letters of its words, so they are spelt out from its prose.
+
+use std::collections::BTreeMap;
+
+use rushlight_story::model::{Model, RoutineId, Step, Thing};
+
+use super::names;
+use super::passages::{Cause, Passage};
+use super::rules::Scene;
+use crate::map::text::tidy;
+
+/// Prose seldom has these. Of a verb's synonyms, the first here is shown.
+const VERBS: &str = "go say jump swim climb enter get drop push pull press open read look wave rub \
+    throw move ride sail drink eat sleep wake dig dive crawl leave exit follow turn wear use touch \
+    examine kill attack break unlock close light give wait";
+
+pub struct Commands<'a> {
+    model: &'a Model,
+    /// How often the game's names and texts use each word.
+    prose: Option<BTreeMap<String, usize>>,
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = String> {
+    text.split(|it: char| !it.is_alphanumeric()).map(str::to_uppercase)
+}
+
+impl<'a> Commands<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        Commands { model, prose: None }
+    }
+
+    pub fn describe(&mut self, passage: &Passage) -> String {
+        let command = match passage.cause {
+            Cause::Death => return "dying".into(),
+            Cause::Entering(thing) => format!("enter {}", names::thing(self.model, thing)),
+            Cause::Rule(scene, routine) => {
+                let typed = match self.model.nested {
+                    true => self.action(scene),
+                    false => self.two_words(scene, passage),
+                };
+                match (typed, self.routine_name(routine)) {
+                    (Some(typed), name) if name.is_none() || passage.from.is_some() => typed,
+                    (_, name) => return name.unwrap_or("an event".into()),
+                }
+            }
+        };
+        tidy(&command.to_uppercase())
+    }
+
+    /// The name of a story's `routine`, as against a rule or an action.
+    fn routine_name(&self, routine: RoutineId) -> Option<String> {
+        let heading = self.model.origins.get(&routine)?.heading.split_whitespace();
+        let mut words = heading.skip_while(|word| matches!(*word, "replace" | "extend"));
+        words.next().filter(|word| *word == "routine")?;
+        Some(words.next()?.replace('_', " "))
+    }
+
+    fn action(&self, scene: Scene) -> Option<String> {
+        let action = self.model.landmarks.actions.get(&scene.verb?)?;
+        let object = scene.noun.or(scene.direction).filter(|&it| it != Thing::NOTHING);
+        Some(format!(
+            "{action} {}",
+            object.map_or(String::new(), |it| names::thing(self.model, it))
+        ))
+    }
+
+    fn two_words(&mut self, scene: Scene, passage: &Passage) -> Option<String> {
+        let model = self.model;
+        let meaning = |list: &'a [Vec<String>], number: Thing| {
+            list.get(usize::from(number.0).checked_sub(1)?).filter(|it| !it.is_empty())
+        };
+        let verb = self.spell(meaning(&model.vocabulary.verbs, scene.verb?)?, VERBS);
+        let Some(nouns) = scene.word.and_then(|it| meaning(&model.vocabulary.nouns, it)) else {
+            return Some(verb);
+        };
+        let direction = scene.word.filter(|it| it.0 <= model.directions);
+        let nearby =
+            [direction, scene.fixture, Some(passage.to), passage.from].into_iter().flatten();
+        let nearby = Vec::from_iter(nearby.map(|it| model.names[usize::from(it.0)].as_str()));
+        Some(format!("{verb} {}", self.spell(nouns, &nearby.join(" "))))
+    }
+
+    /// A whole word that the game takes for one of the synonyms: the first in `likely`, or else
+    /// the commonest in its prose.
+    fn spell(&mut self, synonyms: &[String], likely: &str) -> String {
+        let length = self.model.vocabulary.word_length.map_or(usize::MAX, usize::from);
+        let fits = |word: &String| {
+            let typed = word.get(..length).unwrap_or(word);
+            word.len() > 1 && synonyms.iter().any(|it| it.eq_ignore_ascii_case(typed))
+        };
+        let prose = self.prose.get_or_insert_with(|| count_words(self.model));
+        let commonest = || {
+            let starting = |start: &String| {
+                let start = start.to_uppercase();
+                prose.range(start.clone()..).take_while(move |it| it.0.starts_with(&start))
+            };
+            let words = synonyms.iter().flat_map(starting).filter(|it| fits(it.0));
+            words.max_by_key(|it| it.1).map(|it| it.0.clone())
+        };
+        words_of(likely).find(fits).or_else(commonest).unwrap_or_else(|| synonyms[0].clone())
+    }
+}
+
+fn count_words(model: &Model) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    let mut count = |text: &str| words_of(text).for_each(|it| *counts.entry(it).or_default() += 1);
+    model.names.iter().for_each(|name| count(name));
+    for routine in &model.routines {
+        Step::each(&routine.steps, &mut |step| {
+            if let Step::Say(text) = step {
+                count(text);
+            }
+        });
+    }
+    counts
+}
