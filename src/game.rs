@@ -102,6 +102,10 @@ impl Game {
         self.blame(rushlight_machines::build(&self.model, target, self.dice.unwrap_or_default()))
     }
 
+    pub fn page(&self) -> Result<String> {
+        self.blame(rushlight_machines::page(&self.model, self.dice.unwrap_or_default()))
+    }
+
     /// On a disk, if a tape will not do. It works for a game that is too big even for that.
     pub fn lay_out_to_fit(&self, target: Target) -> Result<Layout> {
         let dice = self.dice.unwrap_or_default();

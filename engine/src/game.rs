@@ -93,10 +93,15 @@ impl<'a, C: Console> Game<'a, C> {
 
     /// Plays a line, less whatever a machine would not have let the player type.
     pub fn submit(&mut self, line: &[u8]) {
-        let keys = line.iter().filter_map(|&key| typed(key));
         self.line.fill(0);
-        for (cell, key) in self.line[..usize::from(self.story.line_size)].iter_mut().zip(keys) {
-            *cell = key.get();
+        let mut length: u8 = 0;
+        for &key in line {
+            if let Some(character) = typed(key)
+                && length != self.story.line_size
+            {
+                self.line[usize::from(length)] = character.get();
+                length += 1;
+            }
         }
         self.play_line();
     }

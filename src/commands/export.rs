@@ -13,10 +13,10 @@ use rushlight_media::disk::{self, Kind};
 
 use crate::game::Game;
 use crate::options::{Hardware, Rules, Speed};
-use crate::report::{plain, usage};
+use crate::report::{plain, refuse_options, usage};
 use crate::{files, image};
 
-const EXTENSIONS: &str = ".wav, .cas, .cmd, .jv1, .jv3, .dmk, .hfe, .dsk, .do, .po or .woz";
+const EXTENSIONS: &str = ".wav, .cas, .cmd, .jv1, .jv3, .dmk, .hfe, .dsk, .do, .po, .woz or .html";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +30,7 @@ pub struct Arguments {
     /// A game file, or the name of a bundled game
     game: PathBuf,
     /// The file to write. TRS-80: .cas, .wav, .cmd, .jv1, .jv3, .dmk or .hfe. Apple II: .wav,
-    /// .dsk, .do, .po or .woz
+    /// .dsk, .do, .po or .woz. A web page: .html
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -45,6 +45,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { output, speed, .. } = &arguments;
     files::ensure_apart(output, [Some(&*arguments.game)])?;
     let extension = files::extension(output);
+    if ["html", "htm"].contains(&extension.as_str()) {
+        return export_page(&arguments);
+    }
     let (target, baud) = speed.with(arguments.hardware)?;
     if speed.baud.is_some() && !["wav", "cas"].contains(&extension.as_str()) {
         return Err(usage(format!("--baud is for tapes, not for a .{extension} file")));
@@ -59,6 +62,22 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let image = quickest(&game.build(target)?, format)?;
     files::write(output, &export(&image, format, game.name())?)?;
     announce(output, &image, &instructions(&image, format, game.name()))
+}
+
+fn export_page(arguments: &Arguments) -> Result<()> {
+    let Arguments { output, hardware, speed, .. } = arguments;
+    let given = [
+        ("--machine", hardware.machine.is_some()),
+        ("--ram", hardware.ram.is_some()),
+        ("--screen", hardware.screen.is_some()),
+        ("--baud", speed.baud.is_some()),
+    ];
+    refuse_options(&given, "is for a tape or a disk: a web page runs in the browser")?;
+    let page = Game::open(&arguments.game, arguments.rules)?.page()?;
+    files::write(output, page.as_bytes())?;
+    let (path, size) = (plain(&output.to_string_lossy()), page.len());
+    let steps = "Open it in a browser. It needs no other file and no network.";
+    Ok(writeln!(io::stdout(), "Wrote {path} for a browser: {size} bytes.\n{steps}")?)
 }
 
 fn export_disk(arguments: &Arguments, extension: &str) -> Result<()> {

@@ -12,6 +12,8 @@ mod inspect;
 mod moving;
 mod new;
 mod nonsense;
+#[path = "../support/page.rs"]
+mod page;
 mod paging;
 mod parser;
 mod playing;
@@ -28,5 +30,6 @@ mod testing;
 mod watch;
 #[path = "../../targets/media/tests/wear/mod.rs"]
 mod wear;
+mod web;
 mod wide;
 mod wrapping;

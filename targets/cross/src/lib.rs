@@ -1,4 +1,4 @@
-//! Compiles a subset of Rust for the Z80 and the 6502, and assembles the result.
+//! Compiles a subset of Rust for the Z80, the 6502 and WebAssembly.
 
 pub mod asm;
 pub mod front;
@@ -10,6 +10,7 @@ pub mod optimise;
 pub mod pcode;
 pub mod request;
 pub mod restarts;
+pub mod wasm;
 
 /// A processor that we compile and assemble for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

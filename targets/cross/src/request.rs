@@ -24,4 +24,6 @@ pub enum Binding {
     Length(u16),
     /// The byte slice is the address space itself, so an index into it is an address.
     Memory,
+    /// The byte slice is a table of these.
+    Bytes(Vec<u8>),
 }

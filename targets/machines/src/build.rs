@@ -181,15 +181,21 @@ fn roomier(one: Layout, other: Layout) -> Layout {
     if room(&other) > room(&one) { other } else { one }
 }
 
-fn request<'a>(packed: &Packed, screen: Screen, hot: &'a [&str]) -> Request<'a> {
+/// What a game fixes in the engine, given where its packed bytes are.
+pub(crate) fn bindings(packed: &Packed, bytes: Binding) -> Vec<(String, Binding)> {
     let game = packed.bindings();
     let mut bindings = vec![
         ("story".to_owned(), Binding::Constant(game.story)),
-        ("story.bytes".to_owned(), Binding::Memory),
-        ("console.screen".to_owned(), Binding::Constant(format!("{screen:?}"))),
+        ("story.bytes".to_owned(), bytes),
     ];
     let lengths = game.lengths.into_iter();
     bindings.extend(lengths.map(|(path, length)| (path.to_owned(), Binding::Length(length))));
+    bindings
+}
+
+fn request<'a>(packed: &Packed, screen: Screen, hot: &'a [&str]) -> Request<'a> {
+    let mut bindings = bindings(packed, Binding::Memory);
+    bindings.push(("console.screen".to_owned(), Binding::Constant(format!("{screen:?}"))));
     Request {
         sources: rushlight_engine::SOURCES,
         root: "Game<Terminal<Drivers>>",

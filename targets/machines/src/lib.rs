@@ -1,4 +1,4 @@
-//! Links a game, the engine and drivers into an image for one machine.
+//! Links a game, the engine and drivers into an image for one machine, or into a web page.
 
 mod board;
 mod build;
@@ -17,6 +17,7 @@ mod squeeze;
 mod target;
 #[cfg(test)]
 mod tests;
+mod web;
 
 pub use build::{build, build_apart, lay_out_to_fit, measure, rule_code, surely_fits};
 pub use export::{Format, export, instructions, load_seconds};
@@ -27,3 +28,4 @@ pub use profile::Cost;
 pub use rushlight_media::Baud;
 pub use squeeze::quickest;
 pub use target::{Machine, Medium, Target};
+pub use web::page;

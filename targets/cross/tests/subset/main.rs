@@ -7,6 +7,7 @@ mod interpreter;
 mod native;
 mod random;
 mod shrinking;
+mod wasm;
 mod writer;
 
 #[path = "../common/mod.rs"]
@@ -88,8 +89,10 @@ fn assert_same(found: &[u8], host: &Host, how: &str, program: &Program) {
     assert!(found == host.outputs, "{how}: output {first} differs\n{program}");
 }
 
-/// Runs the program as cold and as hot machine code, as p-code, and as each half of a random mixture.
+/// Runs the program as WebAssembly, as cold and as hot machine code, as p-code, and as each half of
+/// a random mixture.
 fn assert_compiled(program: &Program, inputs: &[u8], expected: &[u8], how: &str) {
+    assert!(wasm::run(program, inputs) == expected, "{how}, WebAssembly\n{program}");
     let all = pcode::possible(program);
     let mut random = fastrand::Rng::with_seed(expected.iter().map(|&byte| u64::from(byte)).sum());
     let (some, others) = all.iter().partition(|_| random.bool());

@@ -1,6 +1,6 @@
 //! Random programs give rustc's result on every back end, with and without each optimisation.
 
-use crate::{common, compile, interpret, optimised, writer};
+use crate::{common, compile, interpret, optimised, wasm, writer};
 use fastrand::Rng;
 use rushlight_cross::Cpu;
 use rushlight_cross::ir::{Program, Stage};
@@ -74,7 +74,7 @@ fn run_with_rustc(seeds: &[u64]) -> Vec<Case> {
 }
 
 impl Case {
-    /// Runs the IR; then machine code, p-code and a mixture on each processor.
+    /// Runs the IR and WebAssembly; then machine code, p-code and a mixture on each processor.
     fn check(&self, plain: &Program, off: &[Switch]) {
         let mut random = Rng::with_seed(self.seed);
         let is_on = |switch| !off.contains(&switch);
@@ -88,6 +88,8 @@ impl Case {
         let program = optimised(&program, &passes);
         let found = interpret(&program, &[], &self.inputs);
         self.compare(&found, &format!("IR without {off:?}"), || program.to_string());
+        let found = wasm::run(&program, &self.inputs);
+        self.compare(&found, &format!("WebAssembly without {off:?}"), || program.to_string());
 
         let all = pcode::possible(&program);
         let some = all.iter().copied().filter(|_| random.bool()).collect();

@@ -65,6 +65,11 @@ impl Lowerer<'_> {
             pending.iter().position(|(bound, _)| bound == path).map(|at| pending.remove(at));
         match (binding.map(|(_, binding)| binding), &shape.layout) {
             (Some(Binding::Memory), _) => Ok(Value::Sequence(pointer(word(0)), word(u16::MAX))),
+            (Some(Binding::Bytes(bytes)), _) => {
+                let length = u16::try_from(bytes.len()).ok();
+                let length = length.with_context(|| format!("`{path}` is too long to index"))?;
+                Ok(Value::Sequence(self.add_static(path, Storage::Table(bytes)), word(length)))
+            }
             (Some(Binding::Constant(text)), _) => {
                 let text = syn::parse_str(&text)
                     .with_context(|| format!("cannot read the value of `{path}`"))?;
