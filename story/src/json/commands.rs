@@ -197,6 +197,7 @@ impl Lowering<'_> {
             let command = COMMANDS.iter().find(|it| it.0 == word).map(|it| it.1);
             let alone = match (command, nouns.find(&word).filter(matters)) {
                 (Some(command), None) => command,
+                // Our help gives way to the game's own.
                 (Some(command), Some(_)) if word != "HEL" => command,
                 (_, Some(noun)) => Alone::Names(noun),
                 (None, None) if is_look => Alone::Does(Stock::Look),

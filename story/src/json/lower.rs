@@ -85,6 +85,7 @@ pub fn lower(name: &str, file: &File) -> Result<Model> {
     };
     lowering.world()?;
     lowering.words_and_rules()?;
+    lowering.note_landmarks();
     let flags = lowering.model.flags;
     ensure!(flags <= FLAG_LIMIT, "the game needs {flags} flags; the limit is {FLAG_LIMIT}");
     Ok(lowering.model)
@@ -127,6 +128,13 @@ impl<'a> Lowering<'a> {
         self.model.properties = properties;
         self.model.labels.properties.insert(NOUN_PROPERTY, "handle".into());
         Ok(())
+    }
+
+    fn note_landmarks(&mut self) {
+        let (rooms, items, portable) = (self.rooms(), self.items(), self.portable());
+        let landmarks = &mut self.model.landmarks;
+        landmarks.dark = rooms.filter(|it| it.1.dark).map(|it| (it.0, None)).collect();
+        landmarks.fixed = items.map(|it| it.0).filter(|it| !portable.contains(it)).collect();
     }
 
     pub fn rooms(&self) -> impl Iterator<Item = (Thing, &'a Room)> + use<'a> {

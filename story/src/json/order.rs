@@ -15,7 +15,7 @@ use crate::model::{Flag, Step, Test, Thing, Value, Variable};
 const MOST_SHARED: usize = 100;
 
 /// What may have changed since the turn began.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Changes {
     pub room: bool,
     pub items: BTreeSet<Thing>,
@@ -68,17 +68,17 @@ impl Lowering<'_> {
             steps.push(keep(answers, self.flag(Switch::Answered)));
             is_answer_kept = true;
         }
+        let mut changes = built_in.changes;
         for (position, &(index, rule)) in rules.iter().enumerate() {
-            let mut changes = built_in.changes.clone();
-            for (_, earlier) in rules[..position].iter().filter(|it| !it.1.excludes(rule)) {
-                changes.add(&earlier.steps);
-            }
             let switch = Switch::RuleApplies(index);
             let tests = self.tests(rule, switch, &changes, has_walked, &mut first);
             let mut body = self.body(index, rule);
             if rules[position + 1..].iter().all(|(_, later)| later.excludes(rule)) {
                 body.push(Step::Stop);
-            } else if !has_walked {
+            } else {
+                changes.add(&rule.steps);
+            }
+            if !has_walked && body.last() != Some(&Step::Stop) {
                 let answered = self.flag(Switch::Answered);
                 body.push(Step::SetFlag(answered, true));
                 if !is_answer_kept {
