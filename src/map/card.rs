@@ -43,7 +43,7 @@ impl Style {
 
 /// Lines after the first hang further in.
 fn rows(text: &str, style: Style, indent: i32) -> Vec<Row> {
-    let hang = if style.is_centred() { 0 } else { INDENT / 2 };
+    let hang = if style.is_centred() { 0 } else { INDENT };
     let lines = style.font().wrap(text, WIDTH - 2 * PADDING - indent - hang);
     let row =
         |(index, text)| Row { text, style, indent: indent + if index > 0 { hang } else { 0 } };
@@ -60,7 +60,8 @@ impl Card {
 
         let mut things = Vec::new();
         for item in room.things.iter().take(MOST_THINGS) {
-            let (name, depth) = (shorten(&item.marked_name(), LONGEST_THING), item.depth.min(4));
+            let (name, depth) =
+                (shorten(&item.marked_name(), LONGEST_THING), item.depth.saturating_sub(1).min(4));
             things.extend(rows(&name, Style::Item(item.kind), INDENT * depth as i32));
         }
         if let more @ 1.. = room.things.len().saturating_sub(MOST_THINGS) {

@@ -75,3 +75,8 @@ fn edge(link: &Link) -> String {
     }
     format!("room{} -> room{} [{attributes}]", link.rooms[tail], link.rooms[head])
 }
+
+#[test]
+fn a_backslash_is_no_command() {
+    assert_eq!(quoted(&[r"\N".into(), r"ends\".into()]), r#""\\N\nends\\""#);
+}

@@ -5,7 +5,7 @@ use svg::node::element::Group;
 
 use super::card::Style;
 use super::geometry::Rect;
-use super::label::{Label, LabelKind};
+use super::label::Label;
 use super::shapes::{self, INK};
 use super::sheet::{Sheet, Spur};
 use super::text::Font;
@@ -61,13 +61,16 @@ fn entries(map: &Map, sheet: &Sheet) -> Vec<(Group, &'static str)> {
         entries.push((line(east, true), "one way"));
     }
     for (kind, text, meaning) in [
-        (LabelKind::Words(0), "up", "what to type at that end"),
-        (LabelKind::Gate(GateKind::Door), "door", "door"),
-        (LabelKind::Gate(GateKind::LockedDoor), "door", "door that starts locked"),
-        (LabelKind::Gate(GateKind::Condition), "when", "open only at times"),
+        (None, "up", "what to type at that end"),
+        (Some(GateKind::Door), "door", "door"),
+        (Some(GateKind::LockedDoor), "door", "door that starts locked"),
+        (Some(GateKind::Condition), "when", "open only at times"),
     ] {
-        if sheet.lines.iter().flat_map(|line| &line.labels).any(|label| label.kind == kind) {
-            entries.push((shapes::label(&Label::new(text, kind).moved_to(middle), INK), meaning));
+        if sheet.lines.iter().flat_map(|line| &line.labels).any(|label| label.gate == kind) {
+            entries.push((
+                shapes::label(&Label::new(text, None, kind).moved_to(middle), INK),
+                meaning,
+            ));
         }
     }
     for (is_loop, meaning) in
@@ -77,15 +80,21 @@ fn entries(map: &Map, sheet: &Sheet) -> Vec<(Group, &'static str)> {
             entries.push((shapes::spur(&Spur { at: (14, 0), outward: (1, 0), is_loop }), meaning));
         }
     }
+    let things = || map.rooms.iter().flat_map(|room| &room.things);
+    let sign = |sign, kind| {
+        let text = shapes::text(sign, (middle.0, -7), FONT, shapes::ink(Style::Item(kind), false));
+        Group::new().set("text-anchor", "middle").add(text)
+    };
+    if things().any(|item| item.depth > 0) {
+        entries.push((sign("└", ItemKind::Thing), "in or on the thing above"));
+    }
     for (kind, sample, meaning) in [
         (ItemKind::Treasure, "★", "treasure"),
         (ItemKind::Person, "●", "person"),
         (ItemKind::Scenery, "grey", "scenery"),
     ] {
-        if map.rooms.iter().flat_map(|room| &room.things).any(|item| item.kind == kind) {
-            let text =
-                shapes::text(sample, (middle.0, -7), FONT, shapes::ink(Style::Item(kind), false));
-            entries.push((Group::new().set("text-anchor", "middle").add(text), meaning));
+        if things().any(|item| item.kind == kind) {
+            entries.push((sign(sample, kind), meaning));
         }
     }
     entries

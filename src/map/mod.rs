@@ -127,13 +127,14 @@ impl Heading {
 }
 
 impl Item {
-    /// With the sign of its kind.
+    /// With the signs of its place and its kind.
     pub fn marked_name(&self) -> String {
-        match self.kind {
-            ItemKind::Person => format!("● {}", self.name),
-            ItemKind::Treasure => format!("★ {}", self.name),
-            ItemKind::Thing | ItemKind::Scenery => self.name.clone(),
-        }
+        let sign = match self.kind {
+            ItemKind::Person => "● ",
+            ItemKind::Treasure => "★ ",
+            ItemKind::Thing | ItemKind::Scenery => "",
+        };
+        format!("{}{sign}{}", if self.depth > 0 { "└ " } else { "" }, self.name)
     }
 }
 
@@ -163,8 +164,14 @@ impl Link {
             (Some(_), None, false) => 2,
             (None, _, false) if !self.is_one_way() => 2,
             (Some(_), Some(_), false) => 3,
-            (None, _, false) => 4,
+            (None, _, false) if !self.is_leap() => 4,
+            (None, _, false) => 5,
         }
+    }
+
+    /// A rule that goes one way, such as a magic word, says least about where rooms lie.
+    pub fn is_leap(&self) -> bool {
+        self.is_one_way() && self.style() == Heading::Rule
     }
 
     /// The gate that all the ways share.

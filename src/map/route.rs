@@ -15,7 +15,8 @@ const BEND: i32 = 45;
 const SLANT: i32 = 30;
 const CROSSING: i32 = 190;
 /// A line that would cost more is harder to follow than a stub.
-const DEAREST: i32 = 1050;
+const DEAREST: i32 = 1200;
+const DEAREST_LEAP: i32 = 600;
 const MOST_CROSSINGS: usize = 2;
 
 pub struct Line {
@@ -65,10 +66,14 @@ pub fn ports(rect: Rect, link: &Link, end: usize, taken: &[Step]) -> Vec<Port> {
 }
 
 impl Port {
+    fn is_corner(self) -> bool {
+        self.outward.0 != 0 && self.outward.1 != 0
+    }
+
     fn allows(self, towards: Point) -> bool {
         let heading = minus(towards, self.at);
-        let is_corner = self.outward.0 != 0 && self.outward.1 != 0;
-        if self.is_compass || is_corner {
+
+        if self.is_compass || self.is_corner() {
             return signs(heading) == self.outward;
         }
         // A shallow line would scrape along the box.
@@ -76,8 +81,7 @@ impl Port {
     }
 
     fn lead(self, distance: i32) -> Point {
-        let is_corner = self.outward.0 != 0 && self.outward.1 != 0;
-        advance(self.at, self.outward, if is_corner { distance * 3 / 4 } else { distance })
+        advance(self.at, self.outward, if self.is_corner() { distance * 3 / 4 } else { distance })
     }
 }
 
@@ -123,18 +127,25 @@ impl Obstacles {
     pub fn route(&mut self, index: usize, link: &Link, ports: [Vec<Port>; 2]) -> Option<Line> {
         // A straight line the right way is easy to follow however long it is.
         let is_true = |path: &[Point]| path.len() == 2 && link.rank() == 0;
+        let dearest = if link.is_leap() { DEAREST_LEAP } else { DEAREST };
         let mut paths = Vec::new();
         for (&from, &to) in ports[0].iter().flat_map(|a| ports[1].iter().map(move |b| (a, b))) {
-            if link.rank() == 0 || length([from.at, to.at]) <= DEAREST {
-                let price = |path: &[Point]| if is_true(path) { 0 } else { cost(path) };
+            if link.rank() == 0 || length([from.at, to.at]) <= dearest {
+                let corners =
+                    [from, to].iter().filter(|it| it.is_corner() && !it.is_compass).count();
+                let price = |path: &[Point]| match path.len() {
+                    _ if is_true(path) => 0,
+                    2 => cost(path),
+                    _ => cost(path) + 2 * BEND * corners as i32,
+                };
                 let priced = |path: Vec<Point>| (price(&path) + from.cost + to.cost, path);
-                paths.extend(shapes(from, to).into_iter().map(priced).filter(|it| it.0 <= DEAREST));
+                paths.extend(shapes(from, to).into_iter().map(priced).filter(|it| it.0 <= dearest));
             }
         }
         paths.sort();
         let reach = paths.iter().map(|it| Rect::around(&it.1)).reduce(Rect::with)?;
         let nearby = self.within(reach.grown(120));
-        let (mut best, mut limit) = (None, DEAREST + 1);
+        let (mut best, mut limit) = (None, dearest + 1);
         for (cost, path) in paths {
             if cost >= limit {
                 break;

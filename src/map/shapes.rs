@@ -5,7 +5,7 @@ use svg::node::element::{Circle, Element, Group, Path, Rectangle, Text};
 
 use super::card::Style;
 use super::geometry::{Point, Rect, along, length, minus};
-use super::label::{self, Label, LabelKind};
+use super::label::{self, Label};
 use super::sheet::Spur;
 use super::text::Font;
 use super::{GateKind, Heading, ItemKind};
@@ -110,14 +110,14 @@ pub fn spur(spur: &Spur) -> Group {
 }
 
 pub fn label(label: &Label, line_ink: &str) -> Group {
-    let (fill, ink, radius) = match label.kind {
-        LabelKind::Words(_) => (PAPER, line_ink, 0),
-        LabelKind::Gate(GateKind::Door) => ("#f3e6d3", "#6a4214", 0),
-        LabelKind::Gate(GateKind::LockedDoor) => ("#fde3e1", "#a11d1d", 0),
-        LabelKind::Gate(GateKind::Condition) => ("#fff5cc", "#6e5400", 8),
+    let (fill, ink, radius) = match label.gate {
+        None => (PAPER, line_ink, 0),
+        Some(GateKind::Door) => ("#f3e6d3", "#6a4214", 0),
+        Some(GateKind::LockedDoor) => ("#fde3e1", "#a11d1d", 0),
+        Some(GateKind::Condition) => ("#fff5cc", "#6e5400", 8),
     };
     let mut frame = rectangle(label.rect, fill).set("rx", radius);
-    if matches!(label.kind, LabelKind::Gate(_)) {
+    if label.gate.is_some() {
         frame.assign("stroke", ink);
     }
     let mut group = Group::new().set("class", "label").set("text-anchor", "middle").add(frame);

@@ -3,7 +3,7 @@
 use super::card::{self, Card};
 use super::geometry::{Point, Rect, advance, minus};
 use super::grid::{self, Cell};
-use super::label::{Label, LabelKind};
+use super::label::Label;
 use super::route::{Line, Obstacles, ports};
 use super::{Link, Map, Step};
 
@@ -125,7 +125,7 @@ fn boxes<'a>(cards: &[Card], cells: &[Cell], links: impl Iterator<Item = &'a Lin
 /// The length that a link's labels need, on a level line and on an upright one.
 fn space_for(link: &Link) -> Point {
     Label::all_for(link, true).iter().fold((24, 34), |(width, height), label| {
-        let margin = if matches!(label.kind, LabelKind::Gate(_)) { 16 } else { 10 };
+        let margin = if label.gate.is_some() { 16 } else { 10 };
         (width + label.rect.width() + margin, height + label.rect.height() + margin)
     })
 }

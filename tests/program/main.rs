@@ -9,6 +9,7 @@ mod fixtures;
 mod flagship;
 mod images;
 mod inspect;
+mod map;
 mod moving;
 mod new;
 mod nonsense;

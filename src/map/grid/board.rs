@@ -9,6 +9,9 @@ pub type Cell = (i32, i32);
 const SIDE: i32 = 1024;
 /// A longer link will be a stub, so what it passes over does not matter.
 const FAR: i32 = 6;
+const FAR_LEAP: i32 = 2;
+const LEAP_AS_STUB: i32 = 14;
+const AS_STUB: i32 = 32;
 const CROSSING: i32 = 7;
 const THROUGH_ROOM: i32 = 16;
 
@@ -40,7 +43,7 @@ pub fn wanted_step(link: &Link) -> Option<Step> {
 /// The cost of a link whose second room is this far from its first.
 fn strain(link: &Link, apart: Step) -> i32 {
     let (long, short) = (apart.0.abs().max(apart.1.abs()), apart.0.abs().min(apart.1.abs()));
-    let mut cost = 2 * long.min(FAR) + long + 2 * short;
+    let mut cost = 2 * long.min(FAR) + long + 2 * short.min(FAR);
     for (end, apart) in [(0, apart), (1, (-apart.0, -apart.1))] {
         let rise = |rise: i32| [8, 3, i32::from(apart.0 != 0)][(rise.signum() + 1) as usize];
         cost += match link.heading(end) {
@@ -107,10 +110,14 @@ impl<'a> Board<'a> {
                 continue;
             };
             let apart = minus(to, from);
-            self.cost += sign * strain(link, apart);
             let long = apart.0.abs().max(apart.1.abs());
+            if link.is_leap() && long > FAR_LEAP {
+                self.cost += sign * (LEAP_AS_STUB + long / 4);
+                continue;
+            }
+            self.cost += sign * strain(link, apart);
             if long > FAR {
-                self.cost += sign * 2 * THROUGH_ROOM;
+                self.cost += sign * AS_STUB;
                 continue;
             }
             for half in 1..2 * long {

@@ -7,11 +7,11 @@ use super::board::{Board, Cell};
 use super::{Group, lift_all, put_all};
 use crate::map::geometry::{advance, minus};
 
-const ROUNDS: usize = 6;
-const FIRST_ALLOWANCE: usize = 24;
-const WORK_A_ROOM: usize = 20_000;
-/// A larger map gets no more work than one of this many rooms.
-const MOST_ROOMS: usize = 40;
+/// Each round starts from the best so far, with this allowance.
+const ROUNDS: [usize; 8] = [16, 80, 40, 80, 40, 60, 30, 12];
+/// A round's work: for each pair of rooms, and at most for all the parts of a map together.
+const WORK_A_PAIR: usize = 1000;
+const MOST_WORK: usize = 1_200_000;
 
 /// Takes the rooms off the board, and gives the best cells found for them.
 pub fn improve(board: &mut Board, rooms: &[usize]) -> Group {
@@ -19,12 +19,13 @@ pub fn improve(board: &mut Board, rooms: &[usize]) -> Group {
         |board: &Board| Group::from_iter(rooms.iter().map(|&room| (room, cell_of(board, room))));
     let mut best = (board.cost, snapshot(board));
     let mut dice = Rng::with_seed(1);
-    let share = (rooms.len() - 1) * MOST_ROOMS / board.cells.len().max(MOST_ROOMS);
-    let budget = WORK_A_ROOM * share.max(usize::from(rooms.len() > 1));
-    for _ in 0..ROUNDS {
+    let (others, all) = (rooms.len() - 1, board.cells.len());
+    let budget = (WORK_A_PAIR * others * others).min(MOST_WORK * others / all);
+    for first_allowance in ROUNDS {
         let end = board.work + budget;
         while board.work < end {
-            let allowance = FIRST_ALLOWANCE * (end - board.work) / budget;
+            let left = 100 * (end - board.work) / budget;
+            let allowance = first_allowance * left * left / 10_000;
             let allowance = pick(&mut dice, allowance + 1) as i32;
             let room = rooms[pick(&mut dice, rooms.len())];
             let (moved, shift) = propose(board, room, &mut dice);
@@ -52,23 +53,32 @@ fn cell_of(board: &Board, room: usize) -> Cell {
 fn propose(board: &Board, room: usize, dice: &mut Rng) -> (Vec<usize>, Cell) {
     let neighbours = &board.neighbours[room];
     let (link, anchor) = neighbours[pick(dice, neighbours.len())];
-    let reach = dice.i32(1..=2);
+    let reach = [1, 1, 2, 4][pick(dice, 4)];
     let beside =
         advance(cell_of(board, anchor), (dice.i32(-reach..=reach), dice.i32(-reach..=reach)), 1);
     let jump = minus(beside, cell_of(board, room));
     let nudge = [(1, 0), (-1, 0), (0, 1), (0, -1)][pick(dice, 4)];
-    match dice.u8(..8) {
+    match dice.u8(..12) {
         0..2 => (vec![room], jump),
         // The room's cluster jumps with it, or else a branch of the map does.
         2..4 => {
             (gather(board, room, None, |it, _| it != link && board.links[it].rank() == 0), jump)
         }
-        4 => {
-            let rank = dice.u8(1..=4);
+        4..7 => {
+            let rank = dice.u8(1..=5);
+            let jump = if dice.u8(..3) == 0 { nudge } else { jump };
             (
                 gather(board, room, None, |it, to| to != anchor && board.links[it].rank() <= rank),
                 jump,
             )
+        }
+        // All that lies close together jumps with it.
+        7 | 8 => {
+            let is_short = |it: usize| {
+                let [one, other] = board.links[it].rooms.map(|it| cell_of(board, it));
+                one.0.abs_diff(other.0).max(one.1.abs_diff(other.1)) <= 1
+            };
+            (gather(board, room, None, |it, to| to != anchor && is_short(it)), jump)
         }
         // The room takes a step, with all that must follow to keep their bearings.
         _ => {

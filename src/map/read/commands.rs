@@ -6,15 +6,19 @@ use std::collections::BTreeMap;
 
 use rushlight_story::model::{Model, RoutineId, Step, Thing};
 
-use super::names;
 use super::passages::{Cause, Passage};
 use super::rules::Scene;
+use super::{names, things};
 use crate::map::text::tidy;
 
 /// Prose seldom has these. Of a verb's synonyms, the first here is shown.
-const VERBS: &str = "go say jump swim climb enter get drop push pull press open read look wave rub \
-    throw move ride sail drink eat sleep wake dig dive crawl leave exit follow turn wear use touch \
-    examine kill attack break unlock close light give wait";
+const VERBS: &str = "go, say, jump, swim, climb, enter, get, take, drop, push, pull, press, open, \
+    read, look, wave, rub, throw, move, ride, sail, drink, eat, sleep, wake, dig, dive, slide, drive, start, \
+    crawl, leave, exit, follow, turn, wear, remove, use, touch, examine, kill, attack, break, \
+    unlock, close, light, give, pay, talk, call, play, wait";
+
+/// A word after an article is likely to be a noun, and counts as this many.
+const NOUN_WEIGHT: usize = 20;
 
 pub struct Commands<'a> {
     model: &'a Model,
@@ -24,6 +28,11 @@ pub struct Commands<'a> {
 
 fn words_of(text: &str) -> impl Iterator<Item = String> {
     text.split(|it: char| !it.is_alphanumeric()).map(str::to_uppercase)
+}
+
+/// The words that have this meaning.
+fn meaning(list: &[Vec<String>], number: Thing) -> Option<&Vec<String>> {
+    list.get(usize::from(number.0).checked_sub(1)?).filter(|it| !it.is_empty())
 }
 
 impl<'a> Commands<'a> {
@@ -49,12 +58,27 @@ impl<'a> Commands<'a> {
         tidy(&command.to_uppercase())
     }
 
+    /// The direction, if the command is just to go that way.
+    pub fn direction(&self, passage: &Passage) -> Option<Thing> {
+        let (model, Cause::Rule(scene, _)) = (self.model, &passage.cause) else { return None };
+        let means_go = |verb: Thing| match model.nested {
+            true => model.landmarks.actions.get(&verb).is_some_and(|it| it == "go"),
+            false => meaning(&model.vocabulary.verbs, verb)
+                .is_none_or(|it| it.iter().any(|word| word == "GO")),
+        };
+        let is_direction = |it: &Thing| (1..=model.directions).contains(&it.0);
+        scene
+            .direction
+            .or(scene.word)
+            .filter(|it| is_direction(it) && scene.verb.is_none_or(means_go))
+    }
+
     /// The name of a story's `routine`, as against a rule or an action.
     fn routine_name(&self, routine: RoutineId) -> Option<String> {
         let heading = self.model.origins.get(&routine)?.heading.split_whitespace();
         let mut words = heading.skip_while(|word| matches!(*word, "replace" | "extend"));
         words.next().filter(|word| *word == "routine")?;
-        Some(words.next()?.replace('_', " "))
+        Some(format!("routine {}", words.next()?))
     }
 
     fn action(&self, scene: Scene) -> Option<String> {
@@ -68,9 +92,7 @@ impl<'a> Commands<'a> {
 
     fn two_words(&mut self, scene: Scene, passage: &Passage) -> Option<String> {
         let model = self.model;
-        let meaning = |list: &'a [Vec<String>], number: Thing| {
-            list.get(usize::from(number.0).checked_sub(1)?).filter(|it| !it.is_empty())
-        };
+
         let verb = self.spell(meaning(&model.vocabulary.verbs, scene.verb?)?, VERBS);
         let Some(nouns) = scene.word.and_then(|it| meaning(&model.vocabulary.nouns, it)) else {
             return Some(verb);
@@ -78,8 +100,10 @@ impl<'a> Commands<'a> {
         let direction = scene.word.filter(|it| it.0 <= model.directions);
         let nearby =
             [direction, scene.fixture, Some(passage.to), passage.from].into_iter().flatten();
+        let lying = things(model).filter(|it| Some(it.1) == passage.from).map(|it| it.0);
+        let nearby = nearby.chain(lying);
         let nearby = Vec::from_iter(nearby.map(|it| model.names[usize::from(it.0)].as_str()));
-        Some(format!("{verb} {}", self.spell(nouns, &nearby.join(" "))))
+        Some(format!("{verb} {}", self.spell(nouns, &nearby.join(". "))))
     }
 
     /// A whole word that the game takes for one of the synonyms: the first in `likely`, or else
@@ -99,13 +123,22 @@ impl<'a> Commands<'a> {
             let words = synonyms.iter().flat_map(starting).filter(|it| fits(it.0));
             words.max_by_key(|it| it.1).map(|it| it.0.clone())
         };
-        words_of(likely).find(fits).or_else(commonest).unwrap_or_else(|| synonyms[0].clone())
+        // Of "air vent", where both will do, the noun is the last.
+        let named = words_of(likely).skip_while(|it| !fits(it)).take_while(fits).last();
+        named.or_else(commonest).unwrap_or_else(|| synonyms[0].clone())
     }
 }
 
 fn count_words(model: &Model) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
-    let mut count = |text: &str| words_of(text).for_each(|it| *counts.entry(it).or_default() += 1);
+    let mut count = |text: &str| {
+        let mut follows_article = false;
+        for word in words_of(text) {
+            let is_article = ["A", "AN", "THE"].contains(&word.as_str());
+            *counts.entry(word).or_default() += if follows_article { NOUN_WEIGHT } else { 1 };
+            follows_article = is_article;
+        }
+    };
     model.names.iter().for_each(|name| count(name));
     for routine in &model.routines {
         Step::each(&routine.steps, &mut |step| {

@@ -47,7 +47,20 @@ pub fn read(model: &Model) -> Map {
             None => add_once(arrivals.entry(passage.to).or_default(), word),
             Some(from) if from == passage.to || by_exit.contains(&(from, passage.to)) => {}
             Some(from) => {
-                let way = Way { heading: Heading::Rule, word, gate: None };
+                // A rule for GO NORTH is an exit, unless the room has another that way.
+                let is_free = |way: &Way| {
+                    ways.iter()
+                        .filter(|it| it.0.0 == from && it.0.1 != passage.to)
+                        .flat_map(|it| it.1)
+                        .all(|it| it.heading != way.heading)
+                };
+                let gate = Gate { kind: GateKind::Condition, text: "by a rule".into() };
+                let exit = commands.direction(passage).map(|it| way(model, it, Some(gate)));
+                let way = exit.filter(is_free).unwrap_or(Way {
+                    heading: Heading::Rule,
+                    word,
+                    gate: None,
+                });
                 add_once(ways.entry((from, passage.to)).or_default(), way);
             }
         }
@@ -102,17 +115,21 @@ fn things(model: &Model) -> impl Iterator<Item = (Thing, Thing)> {
 fn exits(model: &Model) -> Ways {
     let mut ways = Ways::new();
     for direction in (1..=model.directions).map(Thing) {
-        let name = model.names[usize::from(direction.0)].trim();
-        let known = DIRECTIONS.iter().find(|it| it.0.eq_ignore_ascii_case(name));
-        let (word, heading) = known.map_or((name, Heading::Rule), |it| (it.1, it.2));
         for &(from, value) in &model.properties[usize::from(direction.0)] {
             let (to, gate) = follow(model, from, direction, Thing(value));
             if is_room(model, from) && is_room(model, to) {
-                ways.entry((from, to)).or_default().push(Way { heading, word: word.into(), gate });
+                ways.entry((from, to)).or_default().push(way(model, direction, gate));
             }
         }
     }
     ways
+}
+
+fn way(model: &Model, direction: Thing, gate: Option<Gate>) -> Way {
+    let name = model.names[usize::from(direction.0)].trim();
+    let known = DIRECTIONS.iter().find(|it| it.0.eq_ignore_ascii_case(name));
+    let (word, heading) = known.map_or((name, Heading::Rule), |it| (it.1, it.2));
+    Way { heading, word: word.into(), gate }
 }
 
 /// The room that an exit leads to, and what stands in the way.

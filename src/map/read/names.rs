@@ -5,7 +5,7 @@ use rushlight_story::model::{Model, Thing};
 use crate::map::text::{shorten, tidy};
 
 const LONGEST: usize = 64;
-const LONGEST_SHORT: usize = 24;
+const LONGEST_SHORT: usize = 30;
 
 pub fn thing(model: &Model, thing: Thing) -> String {
     let name = tidy(&model.names[usize::from(thing.0)]);
@@ -18,6 +18,8 @@ pub fn room(model: &Model, room: Thing) -> String {
     if model.nested {
         return name;
     }
+    // The space lets a padding room, "I'm in a", come to nothing.
+    let name = name + " ";
     let mut rest = name.as_str();
     let lead_in: [&[&str]; 3] =
         [&["I'm ", "I am ", "You're ", "You are "], &["in ", "at "], &["a ", "an ", "the "]];
@@ -26,7 +28,7 @@ pub fn room(model: &Model, room: Thing) -> String {
         let Some(found) = choices.iter().find(starts) else { break };
         rest = &rest[found.len()..];
     }
-    let mut letters = rest.chars();
+    let mut letters = rest.trim_end().chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 

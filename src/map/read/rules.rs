@@ -1,7 +1,7 @@
 //! Searches the rules for steps that move the player or a thing, and notes what must be so for
 //! each to run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rushlight_story::model::{
     Call, Flag, Model, Operand, RoutineId, Step, Test, Thing, Value, Variable,
@@ -48,8 +48,14 @@ pub struct Finding {
 }
 
 pub fn search(model: &Model) -> BTreeSet<Finding> {
-    let mut search =
-        Search { model, seen: BTreeSet::new(), found: BTreeSet::new(), steps_left: STEP_LIMIT };
+    let mut search = Search {
+        model,
+        seen: BTreeSet::new(),
+        found: BTreeSet::new(),
+        kept: BTreeMap::new(),
+        copies_of_here: copies_of_here(model),
+        steps_left: STEP_LIMIT,
+    };
     for (verb, &routine) in (1..=u8::MAX).zip(&model.performed) {
         search.routine(routine, Scene { verb: Some(Thing(verb)), ..Scene::default() });
     }
@@ -67,10 +73,26 @@ pub fn is_fixed(model: &Model, thing: Thing) -> bool {
     }
 }
 
+/// In a flat world, the variables that are given nothing but the player's room.
+fn copies_of_here(model: &Model) -> BTreeSet<Variable> {
+    let mut is_copy = BTreeMap::new();
+    for routine in model.routines.iter().filter(|_| !model.nested) {
+        Step::each(&routine.steps, &mut |step| {
+            if let Step::Assign(variable, value) = step {
+                *is_copy.entry(*variable).or_insert(true) &= *value == Variable::HERE.into();
+            }
+        });
+    }
+    is_copy.into_iter().filter(|it| it.1).map(|it| it.0).chain([Variable::HERE]).collect()
+}
+
 struct Search<'a> {
     model: &'a Model,
     seen: BTreeSet<(RoutineId, Scene)>,
     found: BTreeSet<Finding>,
+    /// A JSON game tests some things as the turn begins, and keeps each answer in a flag.
+    kept: BTreeMap<Flag, Scene>,
+    copies_of_here: BTreeSet<Variable>,
     steps_left: usize,
 }
 
@@ -117,6 +139,16 @@ impl Search<'_> {
             match step {
                 Step::If(test, then, otherwise) => {
                     self.calls_in(test, scene);
+                    if let [Step::SetFlag(flag, true)] = then[..]
+                        && otherwise[..] == [Step::SetFlag(flag, false)]
+                        && !self.model.nested
+                    {
+                        let cases = self.cases(test, true, Scene::default());
+                        self.kept.insert(
+                            flag,
+                            if let [only] = cases[..] { only } else { Scene::default() },
+                        );
+                    }
                     for (branch, holds) in [(then, true), (otherwise, false)] {
                         for case in self.cases(test, holds, scene) {
                             self.steps(branch, case, routine);
@@ -144,6 +176,10 @@ impl Search<'_> {
                 }
             }
         }
+    }
+
+    fn is_here(&self, place: &Value) -> bool {
+        matches!(place, Value::Operand(Operand::Variable(it)) if self.copies_of_here.contains(it))
     }
 
     fn calls_in(&mut self, test: &Test, scene: Scene) {
@@ -177,7 +213,7 @@ impl Search<'_> {
             }
             Step::Move(Operand::Thing(thing), ref place) => match *place {
                 Value::Operand(Operand::Thing(place)) => vec![Effect::Put(thing, place)],
-                Value::Operand(Operand::Variable(Variable::HERE)) => vec![Effect::PutHere(thing)],
+                _ if self.is_here(place) => vec![Effect::PutHere(thing)],
                 Value::Parent(Operand::Thing(other)) => vec![Effect::PutBy(thing, other)],
                 _ => Vec::new(),
             },
@@ -217,6 +253,8 @@ impl Search<'_> {
         let mut fixture = None;
         match *test {
             Test::Same(Value::Operand(Operand::Variable(variable)), Operand::Thing(value)) => {
+                let variable =
+                    if self.is_here(&variable.into()) { Variable::HERE } else { variable };
                 if let Some(slot) = scene.slot(variable, self.model)
                     && *slot.get_or_insert(value) != value
                 {
@@ -225,12 +263,16 @@ impl Search<'_> {
                 let is_object = [Variable::NOUN, Variable::SECOND].contains(&variable);
                 fixture = Some(value).filter(|_| self.model.nested && is_object);
             }
+            Test::Flag(flag) => {
+                let kept = self.kept.get(&flag).copied().unwrap_or_default();
+                scene.room = scene.room.or(kept.room);
+                fixture = kept.fixture;
+            }
             Test::Word(Operand::Thing(word)) => scene.word = Some(word),
             Test::In(Operand::Thing(thing), ref place)
             | Test::Within(Operand::Thing(thing), ref place) => {
-                let is_seat = thing == self.model.player && *place != Variable::HERE.into();
-                fixture = Some(thing).filter(|_| *place == Variable::HERE.into());
-                fixture = fixture.or(scene.constant(place).filter(|_| is_seat));
+                let seat = scene.constant(place).filter(|_| thing == self.model.player);
+                fixture = if self.is_here(place) { Some(thing) } else { seat };
             }
             Test::CarriedOrHere(Operand::Thing(thing))
             | Test::InSight(Operand::Thing(thing))
