@@ -1,5 +1,5 @@
 //! The whole program on a page, as `Game::run` is on a machine. It is not a module of this crate:
-//! the cross-compiler reads it as one more of the engine's. `page.js` has the same numbers.
+//! the cross-compiler reads it as one more of the engine's. `engine.js` has the same numbers.
 
 use crate::console::Console;
 use crate::game::{Game, LINE_LIMIT};

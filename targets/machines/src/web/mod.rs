@@ -1,5 +1,5 @@
 //! A game as one web page: the engine and the game in WebAssembly, a typeface, and the page's
-//! own three sources. `docs/web.md` describes it.
+//! own sources. `docs/web.md` describes it.
 
 mod typeface;
 
@@ -13,6 +13,17 @@ use rushlight_engine::format::SLOTS;
 use rushlight_story::{Dice, Model, Packed, Packing, pack};
 
 const BEST_COMPRESSION: u8 = 10;
+/// Each comes after those that it imports.
+const SCRIPTS: [&str; 8] = [
+    include_str!("elements.js"),
+    include_str!("engine.js"),
+    include_str!("storage.js"),
+    include_str!("screen.js"),
+    include_str!("game.js"),
+    include_str!("keyboard.js"),
+    include_str!("saves.js"),
+    include_str!("page.js"),
+];
 
 /// Without a seed, the browser's own random numbers stir the dice.
 pub fn page(model: &Model, dice: Dice) -> Result<String> {
@@ -23,7 +34,8 @@ pub fn page(model: &Model, dice: Dice) -> Result<String> {
     Ok(fill(&compact(include_str!("page.html")), |name| match name {
         "title" => escape(&model.title),
         "style" => compact(include_str!("page.css")),
-        "script" => compact(include_str!("page.js")),
+        "loader" => compact(include_str!("loader.js")),
+        "script" => deflate(compact(&SCRIPTS.concat()).as_bytes()),
         "fingerprint" => fingerprint.clone(),
         "build" => format!("{build:08x}"),
         "variables" => module.variables.to_string(),
@@ -57,11 +69,13 @@ fn fill(template: &str, text_for: impl Fn(&str) -> String) -> String {
     template.split("{{").map(piece).collect()
 }
 
-/// Drops indentation, empty lines and comments that have their lines to themselves.
+/// Drops indentation, empty lines, comments that have their lines to themselves, and what makes
+/// the scripts separate modules.
 fn compact(source: &str) -> String {
-    let is_comment = |line: &str| ["//", "/*", "* ", "*/"].iter().any(|it| line.starts_with(it));
-    let is_kept = |line: &&str| !["", "*"].contains(line) && !is_comment(line);
-    Vec::from_iter(source.lines().map(str::trim).filter(is_kept)).join("\n")
+    let starts = ["//", "/*", "* ", "*/", "import "];
+    let is_dropped = |line: &str| line.is_empty() || starts.iter().any(|it| line.starts_with(it));
+    let lines = source.lines().map(|line| line.trim_start_matches("export ").trim());
+    Vec::from_iter(lines.filter(|line| !is_dropped(line))).join("\n")
 }
 
 /// As the text of an element. It is ASCII, so that no server's idea of the encoding can spoil it.
