@@ -2,6 +2,8 @@
 //!
 //! `CORPUS=folder cargo test --features corpus --test corpus`
 
+#[path = "support/page.rs"]
+mod page;
 pub mod support;
 
 use std::path::{Path, PathBuf};
@@ -145,6 +147,19 @@ fn every_game_fits_and_plays_random_commands_alike() {
             &format!("--seed {seed}"),
             &random_script(&game, seed, 200),
         );
+    }
+}
+
+#[test]
+fn every_game_plays_random_commands_alike_on_a_web_page() {
+    for (seed, path) in (0..).zip(files("games", &["dat", "sao"])) {
+        println!("{}", path.display());
+        let game = fs::read(&path).unwrap();
+        // These are what the page's buttons type.
+        let script = format!("SAVE GAME 2\n{}RESTORE 2\n", random_script(&game, seed, 60));
+        let folder = Folder::with("game.dat", &game);
+        let found = page::agreed_with_host(&folder, &format!("game.dat --seed {seed}"), &script);
+        assert!(says(&found, "Saved") && says(&found, "Restored"));
     }
 }
 

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use rushlight_emulator::{Machine as Emulator, Model as Computer};
 use rushlight_machines::disk::GameDisk;
 use rushlight_machines::{
-    Baud, Footprint, Format, Image, Machine, Medium, Target, build, export, load_seconds, quickest,
+    Baud, Footprint, Format, Image, Machine, Medium, Target, build, export, load_seconds, page,
+    quickest,
 };
 use rushlight_story::Dice;
 
@@ -18,9 +19,12 @@ use crate::support::says;
 
 /// Long enough for either machine's drive to stop.
 const THINKING_SECONDS: u64 = 5;
+const AS_PAGES: [&str; 3] = ["cloak", "dawn", ADVENTURELAND];
 
 pub struct Results<'a> {
     pub runs: Vec<Run<'a>>,
+    /// The bytes of each web page.
+    pub pages: Vec<(&'a str, usize)>,
 }
 
 /// One game on one target.
@@ -51,7 +55,10 @@ impl<'a> Results<'a> {
             Vec::from_iter(workers.into_iter().flat_map(|worker| worker.join().unwrap()))
         });
         runs.sort_by_key(|(order, _)| *order);
-        Ok(Results { runs: runs.into_iter().map(|(_, run)| run).collect::<Result<_>>()? })
+        let runs = runs.into_iter().map(|(_, run)| run).collect::<Result<_>>()?;
+        let pages = games.iter().filter(|game| AS_PAGES.contains(&game.name.as_str()));
+        let pages = pages.map(|game| Ok((&*game.name, page(&game.model, Dice::default())?.len())));
+        Ok(Results { runs, pages: pages.collect::<Result<_>>()? })
     }
 
     pub fn find(&self, name: &str, target: Target) -> Option<&Run<'a>> {

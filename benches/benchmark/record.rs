@@ -19,14 +19,14 @@ pub fn write(results: &Results) -> Result<()> {
     if results.runs.iter().any(|run| run.game.is_published) {
         recorded.clear();
     }
-    recorded.extend(results.runs.iter().flat_map(figures));
+    recorded.extend(all_figures(results));
     Ok(fs::write(in_project(FILE), serde_json::to_string_pretty(&recorded)? + "\n")?)
 }
 
 pub fn regressions(results: &Results) -> Result<Vec<String>> {
     let recorded = read()?;
     let mut faults = Vec::new();
-    for (name, figure) in results.runs.iter().flat_map(figures) {
+    for (name, figure) in all_figures(results) {
         match recorded.get(&name) {
             Some(&old) if figure <= old => {}
             Some(old) => faults.push(format!("{name}: {figure}, up from {old}")),
@@ -41,6 +41,11 @@ pub fn regressions(results: &Results) -> Result<Vec<String>> {
 
 fn read() -> Result<Figures> {
     serde_json::from_slice(&fs::read(in_project(FILE)).context(FILE)?).context(FILE)
+}
+
+fn all_figures(results: &Results) -> Figures {
+    let page = |&(game, size): &(&str, usize)| (format!("{game}; web page; bytes"), size as u64);
+    results.runs.iter().flat_map(figures).chain(results.pages.iter().map(page)).collect()
 }
 
 fn figures(run: &Run) -> Figures {
