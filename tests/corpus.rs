@@ -182,3 +182,49 @@ fn each_edge_case_gives_the_right_result() {
         }
     }
 }
+
+/// Commands that a JSON game's rules match, among others in its own words.
+fn random_json_script(game: &[u8], seed: u64, length: usize) -> String {
+    let game: serde_json::Value = serde_json::from_slice(game).unwrap();
+    let list = |value: &serde_json::Value| value.as_array().unwrap().clone();
+    let word = |kind: &str, entry: u64| {
+        game[kind][entry as usize].as_str().unwrap_or_default().trim_start_matches('*')
+    };
+    let matches: Vec<_> = list(&game["vocab"]).iter().flat_map(|it| list(&it["matches"])).collect();
+    let mut dice = fastrand::Rng::with_seed(seed);
+    let mut command = || {
+        let pair = dice.choice(&matches).unwrap().as_u64().unwrap();
+        let (verb, noun) = (word("verbs", pair / 150), word("nouns", pair % 150));
+        match dice.u8(..10) {
+            0..4 => format!("{}\n", dice.choice(["n", "s", "e", "w", "u", "d"]).unwrap()),
+            4 => format!("{} {noun}\n", dice.choice(["get", "drop"]).unwrap()),
+            5 => format!("{}\n", dice.choice([verb, noun, "i", "look", "score"]).unwrap()),
+            _ => format!("{verb} {noun}\n"),
+        }
+    };
+    (0..length).map(|_| command()).collect()
+}
+
+/// One script serves for both checks, since building a disk is most of the cost: it wins, starts
+/// again, plays half of the walkthrough, and wanders from there.
+#[test]
+fn each_json_game_is_won_and_plays_random_commands_alike_from_16k_disks() {
+    let games = [
+        ("mmsadv01.json", include_str!("json/mmsadv01.walkthrough"), "Score: 185 of 185."),
+        ("mmsadv02.json", include_str!("json/mmsadv02.walkthrough"), "Score: 365 of 365."),
+    ];
+    for (seed, (name, walkthrough, score)) in (1..).zip(games) {
+        let game = fs::read(corpus("json").join(name)).unwrap();
+        let length = walkthrough.lines().count();
+        let half: String = walkthrough.split_inclusive('\n').take(length / 2).collect();
+        let script = format!("{walkthrough}\n{half}{}", random_json_script(&game, seed, 200));
+        let folder = Folder::with(name, game);
+        let play =
+            |runner: &str| folder.transcript(runner, &format!("{name} --seed {seed}"), &script);
+        let expected = play(HOST);
+        assert!(says(turns(&expected)[length], &format!("{score} The game is over")), "{name}");
+        for machine in [TRS80, APPLE2] {
+            assert_same(&expected, &play(&format!("{machine} --disk --ram 16")), name);
+        }
+    }
+}
