@@ -1,7 +1,7 @@
 //! Where a saved game is kept.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -32,6 +32,9 @@ impl SaveFile {
             .map(PathBuf::from)
             .or_else(|| Some(dirs::data_dir()?.join("rushlight")))
             .context("there is no home folder to keep saves in: name a file with --save")?;
+        // A title must not lead to another folder, or be refused as a name.
+        let is_barred = |it| is_separator(it) || cfg!(windows) && "\"*:<>?|".contains(it);
+        let name = name.replace(is_barred, "-");
         let mut file: String = name.chars().take(NAME_LIMIT).chain(['-']).collect();
         for byte in identity {
             write!(file, "{byte:02x}")?;

@@ -22,7 +22,8 @@ const EXAMPLES: &str = "\
 Examples:
   rushlight export tower.story -o tower.wav            A tape for a TRS-80
   rushlight export tower.story -o tower.dsk            A disk for an Apple II
-  rushlight export dawn -o dawn.wav --machine apple2   A tape for an Apple II";
+  rushlight export dawn -o dawn.wav --machine apple2   A tape for an Apple II
+  rushlight export tower.story -o tower.html           A page that plays in a browser";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]

@@ -12,9 +12,9 @@ use crate::{files, game, map};
 
 const EXAMPLES: &str = "\
 Examples:
-  rushlight map tower.story               Writes tower.svg, which opens in a browser
-  rushlight map dawn -o town.svg          A bundled game, to a file that you name
-  rushlight map tower.story -o map.dot    For Graphviz";
+  rushlight map tower.story              Writes tower.svg, which opens in a browser
+  rushlight map dawn -o town.svg         A bundled game, to a file that you name
+  rushlight map tower.story -o map.dot   For Graphviz";
 
 /// Larger than any map.
 const MAP_LIMIT: usize = 16 << 20;

@@ -11,7 +11,7 @@ const LANGUAGE: &str = include_str!("../../docs/language.md");
 const LIBRARY: &str = include_str!("../../docs/library.md");
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|it: char| !it.is_alphabetic() && it != '_');
+    let words = text.split(|it: char| !it.is_alphabetic() && !"_'".contains(it));
     words.filter(|word| word.len() > 1 && !word.contains(char::is_uppercase))
 }
 
@@ -47,8 +47,6 @@ fn the_grammar_has_the_words_of_the_reference_and_no_others() {
     });
     let reference = forms.flat_map(code).chain(starts.filter_map(|line| words(line).next()));
     let missing = BTreeSet::from_iter(reference.filter(|word| !coloured.contains(*word)));
-    // This is the second half of `[You're|I'm]`, and no word of the language.
-    let missing = Vec::from_iter(missing.into_iter().filter(|word| *word != "re"));
     assert!(missing.is_empty(), "editors/vscode/story.tmLanguage.json lacks {missing:?}");
 
     let documented = BTreeSet::from_iter(code(LANGUAGE).chain(code(LIBRARY)));

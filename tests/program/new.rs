@@ -9,8 +9,11 @@ fn the_starter_runs_at_once() {
     assert_eq!(folder.list(""), ["tower.story", "tower.walkthrough"]);
     let checked = folder.succeed("check tower.story");
     assert_eq!([checked.output, checked.errors], ["Tower: no mistakes, 1 test passed\n", ""]);
-    let played = folder.succeed("play tower.story --dice 49 --script tower.walkthrough").output;
-    assert!(played.ends_with("You have won.\n"), "{played}");
+    let tested = folder.succeed("test").output;
+    assert!(
+        tested.contains("ok      walkthrough") && tested.contains("2 tests passed"),
+        "{tested}"
+    );
 }
 
 #[test]

@@ -110,3 +110,10 @@ fn a_save_that_cannot_be_written_is_an_error_and_keeps_the_last_one() {
         assert!(folder.read(save) == good);
     }
 }
+
+#[test]
+fn a_title_with_slashes_saves_in_the_usual_folder() {
+    let folder = Folder::with("my.story", "title \"../Either/Or\"\nroom hall \"Hall\"");
+    folder.transcript(HOST, "my.story", "save");
+    assert!(folder.list("saves")[0].starts_with("..-Either-Or-"));
+}

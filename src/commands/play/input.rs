@@ -3,8 +3,6 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use std::{mem, thread};
@@ -12,7 +10,6 @@ use std::{mem, thread};
 use anyhow::Result;
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor, ExternalPrinter};
-use signal_hook::consts::TERM_SIGNALS;
 
 use crate::{report, script};
 
@@ -31,7 +28,6 @@ pub enum Event {
 pub struct Input {
     lines: Receiver<Result<String>>,
     keyboard: Option<Keyboard>,
-    is_signalled: Arc<AtomicBool>,
 }
 
 struct Keyboard {
@@ -42,27 +38,25 @@ struct Keyboard {
 }
 
 impl Input {
-    fn new(lines: Receiver<Result<String>>, keyboard: Option<Keyboard>) -> Input {
-        Input { lines, keyboard, is_signalled: Arc::default() }
-    }
-
     pub fn script(path: &Path) -> Result<Input> {
         let (sender, lines) = mpsc::channel();
         script::read(path)?.try_for_each(|line| sender.send(line))?;
-        Ok(Input::new(lines, None))
+        Ok(Input { lines, keyboard: None })
     }
 
     pub fn pipe() -> Input {
         let (sender, lines) = mpsc::sync_channel(WAITING_LINES);
         thread::spawn(move || script::standard_input().try_for_each(|line| sender.send(line)));
-        Input::new(lines, None)
+        Input { lines, keyboard: None }
     }
 
-    pub fn keyboard(has_news: bool) -> Result<Input> {
-        let config = Config::builder().auto_add_history(true).build();
+    pub fn keyboard() -> Result<Input> {
+        // Each pasted line is then a command of its own.
+        let config = Config::builder().auto_add_history(true).bracketed_paste(false).build();
         let mut editor = DefaultEditor::with_config(config)?;
-        // A terminal that cannot edit a line has no printer either.
-        let printer = has_news.then(|| editor.create_external_printer().ok()).flatten();
+        // Only with a printer does the editor hear of signals that reach another thread, such as
+        // for a resized window. A terminal that cannot edit a line has none.
+        let printer = editor.create_external_printer().ok();
         let printer = printer.map(|it| Box::new(it) as Box<dyn ExternalPrinter>);
         let ((prompts, wanted), (sender, lines)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || {
@@ -74,23 +68,10 @@ impl Input {
             typed.try_for_each(|line| sender.send(line))
         });
         report::note("the up arrow brings back a command, and QUIT or Ctrl-D leaves");
-        Ok(Input::new(lines, Some(Keyboard { prompts, is_prompting: false, printer })))
-    }
-
-    /// Makes Ctrl-C, a closed terminal and the like end the input, and not the program.
-    pub fn end_at_signals(&self) -> Result<()> {
-        #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&self.is_signalled))?;
-        for &signal in TERM_SIGNALS {
-            signal_hook::flag::register(signal, Arc::clone(&self.is_signalled))?;
-        }
-        Ok(())
+        Ok(Input { lines, keyboard: Some(Keyboard { prompts, is_prompting: false, printer }) })
     }
 
     pub fn next(&mut self) -> Result<Event> {
-        if self.is_signalled.load(Ordering::Relaxed) {
-            return Ok(Event::End);
-        }
         if let Some(keyboard) = &mut self.keyboard
             && !mem::replace(&mut keyboard.is_prompting, true)
         {

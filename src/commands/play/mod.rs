@@ -5,6 +5,7 @@ mod gauge;
 mod input;
 mod playthrough;
 mod record;
+mod signals;
 mod watch;
 
 use std::io::{self, IsTerminal, Write};
@@ -18,6 +19,7 @@ use rushlight_story::{Dice, Packed};
 use self::input::{Event, Input, PROMPT};
 use self::playthrough::{Past, Playthrough};
 use self::record::Recording;
+use self::signals::Signals;
 use self::watch::{News, Watch};
 use crate::game::Game;
 use crate::host::Host;
@@ -63,6 +65,7 @@ struct Sitting {
     dice: Dice,
     is_attended: bool,
     watch: Option<Watch>,
+    signals: Signals,
 }
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
@@ -79,10 +82,13 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     // The engine's dice have 16 bits, and a short seed reads well in a test.
     let dice = arguments.rules.dice().unwrap_or_else(|| Dice::Seeded(fastrand::u16(..).into()));
     let is_attended = arguments.script.is_none() && io::stdin().is_terminal();
-    let mut sitting = Sitting { arguments, path, dice, is_attended, watch };
+    let mut sitting =
+        Sitting { arguments, path, dice, is_attended, watch, signals: Signals::default() };
 
     let (past, ending) = sitting.play(game, recording.as_ref())?;
-    recording.map_or(Ok(()), |recording| recording.finish(&past, dice)).and(ending)
+    recording.map_or(Ok(()), |recording| recording.finish(&past, dice))?;
+    sitting.signals.release()?;
+    ending
 }
 
 fn begin_watch(path: &Path, arguments: &Arguments) -> Result<Option<Watch>> {
@@ -107,13 +113,13 @@ impl Sitting {
         let mut host = Host::new(save_file, self.is_attended);
         let mut input = match &self.arguments.script {
             Some(path) => Input::script(path)?,
-            None if self.is_attended => Input::keyboard(self.watch.is_some())?,
+            None if self.is_attended => Input::keyboard()?,
             None => Input::pipe(),
         };
         if let Some(recording) = recording {
             recording.announce();
             host.ignore_earlier_saves();
-            input.end_at_signals()?;
+            self.signals.hold()?;
         }
         if let Some(watch) = &self.watch {
             watch.announce();
@@ -140,7 +146,7 @@ impl Sitting {
         playthrough: &mut Playthrough,
         input: &mut Input,
     ) -> Result<Option<(Packed, SaveFile)>> {
-        loop {
+        while !self.signals.has_come() {
             match input.next()? {
                 Event::Line(line) => {
                     let line = playthrough.cut_to_fit(line);
@@ -150,7 +156,10 @@ impl Sitting {
                     playthrough.play(&line)?;
                     // A script plays on, as it would on a machine, which has nowhere to leave to.
                     if playthrough.is_given_up() && self.arguments.script.is_none() {
-                        return Ok(None);
+                        break;
+                    }
+                    if self.watch.is_none() && self.arguments.record.is_none() {
+                        playthrough.forget_turns();
                     }
                 }
                 Event::Lull => match self.watch.as_mut().and_then(Watch::news) {
@@ -164,9 +173,10 @@ impl Sitting {
                     Some(News::Measured(room)) => input.tell(&report::line(room)),
                     None => {}
                 },
-                Event::End => return Ok(None),
+                Event::End => break,
             }
         }
+        Ok(None)
     }
 
     /// A save file's name follows the layout of the game's state, and so belongs to one build.

@@ -89,6 +89,11 @@ impl<'a> Playthrough<'a> {
         &self.turns
     }
 
+    /// For a game that will not be played again, and may go on for very long.
+    pub fn forget_turns(&mut self) {
+        self.turns.clear();
+    }
+
     pub fn is_given_up(&self) -> bool {
         self.turns.last().is_some_and(Turn::gives_up)
     }

@@ -15,6 +15,7 @@ use super::gauge::Gauge;
 use super::input::PROMPT;
 use super::playthrough::Turn;
 use crate::game::{self, Game};
+use crate::testing::count;
 use crate::{files, report};
 
 /// A hash of each file, if it can be read.
@@ -101,7 +102,7 @@ pub fn comparison(before: &[Turn], after: &[Turn]) -> String {
     let (last, earlier) = after.split_last().expect("there is always an opening");
     let mut news = match earlier.len() {
         0 => "rebuilt".to_owned(),
-        count => format!("rebuilt, and replayed {}", crate::testing::count(count, "command")),
+        played => format!("rebuilt, and replayed {}", count(played, "command")),
     };
     let pairs = earlier.iter().zip(before).enumerate();
     let mut changed = pairs.filter(|(_, (new, old))| new.reply != old.reply);
