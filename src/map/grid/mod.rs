@@ -18,7 +18,7 @@ use board::{Board, wanted_step};
 type Group = Vec<(usize, Cell)>;
 
 /// In a dense map, a link counts only if it is among the first few of one of its rooms.
-const LINKS_A_ROOM: usize = 4;
+const LINKS_A_ROOM: usize = 8;
 
 /// The cells start from 0, and no row or column is empty.
 pub fn arrange(map: &Map) -> Vec<Cell> {
