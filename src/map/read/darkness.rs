@@ -20,10 +20,10 @@ pub fn find(
     if let Some((&night, _)) = model.labels.flags.iter().find(|it| !model.nested && it.1 == "night")
     {
         let visits = visits(model, night, exits, passages, findings);
-        for room in rooms(model).filter(|&room| visits.contains(&(room, true))) {
-            let is_ever_light = visits.contains(&(room, false));
-            dark.insert(room, if is_ever_light { "dark at times" } else { "dark" }.into());
-        }
+        // Some rules that end the night are not followed, so one visit by night proves nothing.
+        let is_dark =
+            |&room: &Thing| visits.contains(&(room, true)) && !visits.contains(&(room, false));
+        dark.extend(rooms(model).filter(is_dark).map(|room| (room, "dark".into())));
     }
     let is_dark = |it: &(&Trait, &String)| !model.nested && ["dark", "unlit"].contains(&&**it.1);
     for (which, _) in model.labels.traits.iter().filter(is_dark) {
