@@ -28,6 +28,12 @@ impl<C: Console> Game<'_, C> {
         self.story.block_at + self.story.initial.len()
     }
 
+    /// For a debugger on the host. The checksum is only brought up to date by a save.
+    pub fn block(&mut self) -> &mut [u8] {
+        let (start, end) = (self.story.block_at, self.block_end());
+        &mut self.state[start..end]
+    }
+
     pub(crate) fn restart(&mut self) {
         let (start, end) = (self.story.block_at, self.block_end());
         self.state[start..end].copy_from_slice(self.story.initial);

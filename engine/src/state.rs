@@ -59,19 +59,19 @@ fn mask(bit: u8) -> u8 {
 }
 
 impl<C: Console> Game<'_, C> {
-    pub(crate) fn variable(&self, variable: Variable) -> Thing {
+    pub fn variable(&self, variable: Variable) -> Thing {
         Thing(self.state[usize::from(variable.0)])
     }
 
-    pub(crate) fn assign(&mut self, variable: Variable, value: Thing) {
+    pub fn assign(&mut self, variable: Variable, value: Thing) {
         self.state[usize::from(variable.0)] = value.0;
     }
 
-    pub(crate) fn flag(&self, flag: Flag) -> bool {
+    pub fn flag(&self, flag: Flag) -> bool {
         self.bit(self.story.flags_at, flag.0)
     }
 
-    pub(crate) fn set_flag(&mut self, flag: Flag, value: bool) {
+    pub fn set_flag(&mut self, flag: Flag, value: bool) {
         self.set_bit(self.story.flags_at, flag.0, value);
     }
 
@@ -84,11 +84,11 @@ impl<C: Console> Game<'_, C> {
         usize::from(self.story.state_rows[usize::from(state.0)])
     }
 
-    pub(crate) fn has_state(&self, thing: Thing, state: State) -> bool {
+    pub fn has_state(&self, thing: Thing, state: State) -> bool {
         self.bit(self.state_row(state), thing.0)
     }
 
-    pub(crate) fn set_state(&mut self, thing: Thing, state: State, value: bool) {
+    pub fn set_state(&mut self, thing: Thing, state: State, value: bool) {
         if thing != Thing::NOTHING {
             self.set_bit(self.state_row(state), thing.0, value);
         }
@@ -107,12 +107,12 @@ impl<C: Console> Game<'_, C> {
     }
 
     /// A number is named by the offset of its two bytes.
-    pub(crate) fn number(&self, number: u8) -> u16 {
+    pub fn number(&self, number: u8) -> u16 {
         let at = self.story.numbers_at + usize::from(number);
         u16::from_le_bytes([self.state[at], self.state[at + 1]])
     }
 
-    pub(crate) fn set_number(&mut self, number: u8, value: u16) {
+    pub fn set_number(&mut self, number: u8, value: u16) {
         let at = self.story.numbers_at + usize::from(number);
         let [low, high] = value.to_le_bytes();
         self.state[at] = low;

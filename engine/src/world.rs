@@ -52,7 +52,7 @@ impl<C: Console> Game<'_, C> {
         self.variable(self.story.here)
     }
 
-    pub(crate) fn parent(&self, thing: Thing) -> Thing {
+    pub fn parent(&self, thing: Thing) -> Thing {
         if self.story.nested && !self.is_thing(thing) {
             return Thing::NOTHING;
         }
@@ -75,7 +75,7 @@ impl<C: Console> Game<'_, C> {
     }
 
     /// Does nothing if that would put the thing inside itself.
-    pub(crate) fn move_to(&mut self, thing: Thing, place: Thing) {
+    pub fn move_to(&mut self, thing: Thing, place: Thing) {
         if !self.story.nested {
             let former = self.place_of(thing);
             if former != place && (former == self.here() || place == self.here()) {

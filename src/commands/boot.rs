@@ -239,7 +239,7 @@ fn attend(session: &mut Session, title: &str, wants_terminal: bool) -> Result<()
     } else if io::stdin().is_terminal() && io::stdout().is_terminal() {
         terminal::run(session)?;
     } else {
-        session.follow(script::standard_input(), true)?;
+        session.follow(script::standard_input(script::typable), true)?;
     }
     session.switch_off()
 }

@@ -4,6 +4,7 @@
 //! tables.
 
 mod characters;
+mod debugger;
 mod flat;
 mod halving;
 mod json;
@@ -22,6 +23,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 pub use characters::plain;
+pub use debugger::{Playable, Runner};
 pub use language::{Case, Coverage, Cued, Gap, Outcome, Probe, Report, Stage, Suite, Tester};
 pub use language::{Mistakes, compile, included_files};
 pub use model::Model;

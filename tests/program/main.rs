@@ -2,6 +2,7 @@
 
 mod check;
 mod cookbook;
+mod debugging;
 mod disk_saves;
 mod editors;
 mod errors;

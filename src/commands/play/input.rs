@@ -11,7 +11,8 @@ use anyhow::Result;
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor, ExternalPrinter};
 
-use crate::{report, script};
+use crate::report;
+use crate::script::{self, printable};
 
 pub const PROMPT: &str = "> ";
 const LULL: Duration = Duration::from_millis(100);
@@ -40,13 +41,15 @@ struct Keyboard {
 impl Input {
     pub fn script(path: &Path) -> Result<Input> {
         let (sender, lines) = mpsc::channel();
-        script::read(path)?.try_for_each(|line| sender.send(line))?;
+        script::read_as(path, printable)?.try_for_each(|line| sender.send(line))?;
         Ok(Input { lines, keyboard: None })
     }
 
     pub fn pipe() -> Input {
         let (sender, lines) = mpsc::sync_channel(WAITING_LINES);
-        thread::spawn(move || script::standard_input().try_for_each(|line| sender.send(line)));
+        thread::spawn(move || {
+            script::standard_input(printable).try_for_each(|line| sender.send(line))
+        });
         Input { lines, keyboard: None }
     }
 
@@ -61,7 +64,7 @@ impl Input {
         let ((prompts, wanted), (sender, lines)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || {
             let mut typed = wanted.iter().map_while(|()| match editor.readline(PROMPT) {
-                Ok(line) => Some(Ok(script::typable(&line))),
+                Ok(line) => Some(Ok(printable(&line))),
                 Err(ReadlineError::Eof | ReadlineError::Interrupted) => None,
                 Err(error) => Some(Err(error.into())),
             });

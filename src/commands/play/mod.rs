@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use rushlight_machines::{Machine, Target};
-use rushlight_story::{Dice, Packed};
+use rushlight_story::{Dice, Playable};
 
 use self::input::{Event, Input, PROMPT};
 use self::playthrough::{Past, Playthrough};
@@ -32,6 +32,7 @@ Examples:
   rushlight play dawn                              A bundled game
   rushlight play tower.story --watch               See each change as you save it
   rushlight play tower.story --record \"the bell\"   Keep what you play as a test
+  rushlight play tower.story --debug               Look inside it, and trace its rules
   rushlight play tower.story --script walk.txt     Print a transcript";
 
 #[derive(Args)]
@@ -52,6 +53,9 @@ pub struct Arguments {
     /// Whenever the story is saved, play it again to the same point and show the bytes left
     #[arg(long, conflicts_with = "script")]
     watch: bool,
+    /// Add commands that go anywhere, show and set state, and trace rules: type /help
+    #[arg(long, conflicts_with = "record")]
+    debug: bool,
     #[command(flatten)]
     rules: Rules,
     #[command(flatten, next_help_heading = "The machine that --watch measures for")]
@@ -109,7 +113,7 @@ fn begin_watch(path: &Path, arguments: &Arguments) -> Result<Option<Watch>> {
 impl Sitting {
     /// Gives what was played, even if it ends in an error.
     fn play(&mut self, game: Game, recording: Option<&Recording>) -> Result<(Past, Result<()>)> {
-        let (mut packed, save_file) = self.build(game)?;
+        let (mut playable, save_file) = self.build(game)?;
         let mut host = Host::new(save_file, self.is_attended);
         let mut input = match &self.arguments.script {
             Some(path) => Input::script(path)?,
@@ -124,18 +128,21 @@ impl Sitting {
         if let Some(watch) = &self.watch {
             watch.announce();
         }
+        if self.arguments.debug && self.is_attended {
+            report::note("/help lists the debugger's commands");
+        }
 
-        let mut playthrough = Playthrough::start(&packed, host)?;
+        let mut playthrough = Playthrough::start(&playable, host)?;
         loop {
             let next = self.play_build(&mut playthrough, &mut input);
             let mut past = playthrough.into_past();
             match next {
                 Ok(Some((rebuilt, save_file))) => {
-                    (packed, past.host.save_file) = (rebuilt, save_file)
+                    (playable, past.host.save_file) = (rebuilt, save_file)
                 }
                 ending => return Ok((past, ending.map(drop))),
             }
-            playthrough = Playthrough::replay(&packed, &past);
+            playthrough = Playthrough::replay(&playable, &past);
             input.tell(&watch::comparison(&past.turns, playthrough.turns()));
         }
     }
@@ -145,7 +152,7 @@ impl Sitting {
         &mut self,
         playthrough: &mut Playthrough,
         input: &mut Input,
-    ) -> Result<Option<(Packed, SaveFile)>> {
+    ) -> Result<Option<(Playable, SaveFile)>> {
         while !self.signals.has_come() {
             match input.next()? {
                 Event::Line(line) => {
@@ -180,8 +187,12 @@ impl Sitting {
     }
 
     /// A save file's name follows the layout of the game's state, and so belongs to one build.
-    fn build(&mut self, game: Game) -> Result<(Packed, SaveFile)> {
-        let mut packed = game.pack()?;
+    fn build(&mut self, game: Game) -> Result<(Playable, SaveFile)> {
+        let mut playable = match self.arguments.debug {
+            true => game.blame(Playable::with_debugger(game.model()))?,
+            false => Playable::plain(game.pack()?),
+        };
+        let packed = &mut playable.packed;
         packed.dice = self.dice;
         let Arguments { save, script, .. } = &self.arguments;
         let save_file = SaveFile::new(save.as_deref(), game.name(), packed.stamp(), ".sav")?;
@@ -191,6 +202,6 @@ impl Sitting {
         if let Some(watch) = &mut self.watch {
             watch.measure(game);
         }
-        Ok((packed, save_file))
+        Ok((playable, save_file))
     }
 }

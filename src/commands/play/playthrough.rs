@@ -1,13 +1,14 @@
 //! One build of a game, played from its start.
 
 use anyhow::Result;
-use rushlight_story::Packed;
+use rushlight_story::{Playable, Runner};
 
 use crate::host::{Host, Reply};
+use crate::script;
 
 pub struct Playthrough<'a> {
-    engine: rushlight_engine::Game<'a, Host>,
-    line_size: usize,
+    engine: Runner<'a, Host>,
+    game: &'a Playable,
     turns: Vec<Turn>,
 }
 
@@ -36,15 +37,15 @@ impl Turn {
 
 impl<'a> Playthrough<'a> {
     /// Prints the opening.
-    pub fn start(packed: &'a Packed, host: Host) -> Result<Self> {
-        let mut playthrough = Playthrough::open(packed, host);
+    pub fn start(game: &'a Playable, host: Host) -> Result<Self> {
+        let mut playthrough = Playthrough::open(game, host);
         playthrough.engine.console().outcome()?;
         Ok(playthrough)
     }
 
     /// Comes to the same point unseen, and touches no file on the way.
-    pub fn replay(packed: &'a Packed, past: &Past) -> Self {
-        let mut playthrough = Playthrough::open(packed, past.host.for_replay());
+    pub fn replay(game: &'a Playable, past: &Past) -> Self {
+        let mut playthrough = Playthrough::open(game, past.host.for_replay());
         for line in past.turns.iter().filter_map(|turn| turn.line.as_deref()) {
             playthrough.answer(line);
         }
@@ -52,19 +53,21 @@ impl<'a> Playthrough<'a> {
         playthrough
     }
 
-    fn open(packed: &'a Packed, host: Host) -> Self {
-        let story = packed.story();
-        let engine = rushlight_engine::Game::new(story, host);
-        let line_size = story.line_size.into();
-        let mut playthrough = Playthrough { engine, line_size, turns: Vec::new() };
+    fn open(game: &'a Playable, host: Host) -> Self {
+        let engine = Runner::new(game, host);
+        let mut playthrough = Playthrough { engine, game, turns: Vec::new() };
         playthrough.engine.start();
         playthrough.end_turn(None);
         playthrough
     }
 
     /// As much of the line as a machine would let the player type.
-    pub fn cut_to_fit(&self, mut line: String) -> String {
-        line.truncate(self.line_size);
+    pub fn cut_to_fit(&self, line: String) -> String {
+        if self.game.takes(&line) {
+            return line;
+        }
+        let mut line = script::typable(&line);
+        line.truncate(self.game.packed.story().line_size.into());
         line
     }
 
@@ -76,7 +79,7 @@ impl<'a> Playthrough<'a> {
     /// Every line comes through here, and all that answers it goes to the host, so that a
     /// playthrough can be repeated unseen on another build.
     fn answer(&mut self, line: &str) {
-        self.engine.submit(line.as_bytes());
+        self.engine.submit(line);
         self.end_turn(Some(line));
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
-use rushlight_story::{Dice, FILE_LIMIT, Model, Outcome, Packing, Quirks, pack, plain};
+use rushlight_story::{Dice, FILE_LIMIT, Model, Outcome, Packing, Playable, Quirks, pack, plain};
 
 use super::expectations;
 use super::playthrough::{Past, Playthrough, Turn};
@@ -100,8 +100,8 @@ impl Recording {
             return Ok(Some("the story now has mistakes, so the test has not been tried".into()));
         };
         test.name = self.free_name(&tests(&model)?);
-        let packed = pack(&model, Packing::for_host(test.dice))?;
-        let dropped = test.keep_what_holds(Playthrough::replay(&packed, past).turns());
+        let game = Playable::plain(pack(&model, Packing::for_host(test.dice))?);
+        let dropped = test.keep_what_holds(Playthrough::replay(&game, past).turns());
 
         let with_test = compile(&self.path, &appended(story, &test.lines()));
         let outcomes = tests(&with_test.context("the story has no room for it")?)?;

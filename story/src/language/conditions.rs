@@ -32,9 +32,9 @@ impl<'a> Compiler<'a> {
 
     /// `SINGLE [and SINGLE]…`
     fn all(&mut self, reader: &mut Reader) -> Checked<Test> {
-        let mut tests = vec![self.single(reader)?];
+        let mut tests = vec![self.clause(reader, Self::single)?];
         while reader.eat("and") {
-            tests.push(self.single(reader)?);
+            tests.push(self.clause(reader, Self::single)?);
         }
         Ok(if tests.len() == 1 { tests.remove(0) } else { Test::All(tests) })
     }

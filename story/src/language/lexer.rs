@@ -54,7 +54,7 @@ pub fn is_quote(character: char) -> bool {
 }
 
 /// What the lexer has met in all of a story's files.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tally {
     pub problems: Vec<Problem>,
     /// The lines that could be read only in part.

@@ -31,7 +31,7 @@ const EVERY_STORY: &[(&str, &str)] = library![
 const SENTENCES: &[(&str, &str)] = library!["sentences.story"];
 const TWO_WORDS: &[(&str, &str)] = library!["two-words.story"];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Loaded {
     pub files: Vec<File>,
     /// The story's, with each included file's in its place, and then the library's.

@@ -65,15 +65,19 @@ impl Problem {
 
     /// Offers the nearest of the candidates, if one is near.
     pub fn suggest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Problem {
-        let most = word.len().div_ceil(3).min(4);
-        let near = candidates.into_iter().filter(|it| it.len().abs_diff(word.len()) <= most);
-        match near.map(|it| (strsim::osa_distance(word, it), it)).min() {
-            Some((distance, nearest)) if (1..=most).contains(&distance) => {
-                self.help(format!("did you mean `{nearest}`?"))
-            }
-            _ => self,
+        match nearest(word, candidates) {
+            Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
+            None => self,
         }
     }
+}
+
+/// The candidate that the word is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let most = word.len().div_ceil(3).min(4);
+    let near = candidates.into_iter().filter(|it| it.len().abs_diff(word.len()) <= most);
+    let (distance, nearest) = near.map(|it| (strsim::osa_distance(word, it), it)).min()?;
+    (1..=most).contains(&distance).then_some(nearest)
 }
 
 impl File {

@@ -4,6 +4,8 @@
 //! copy each line that sets something up or expects something is a *probe*, which the runner can
 //! call between commands, and each of the author's texts carries a mark that tells when it prints.
 
+use std::collections::BTreeMap;
+
 use super::lexer::{Lexeme, Line};
 use super::marks::mark;
 use super::names::Kind;
@@ -14,7 +16,7 @@ use super::source::{Checked, Span};
 use super::suite::{Case, Move, Probe};
 use super::{Compiler, Context};
 use crate::Dice;
-use crate::model::{Step, Thing};
+use crate::model::{Step, Test, Thing};
 
 /// A byte picks one of a hook's probes.
 const PROBES_PER_HOOK: usize = 256;
@@ -24,6 +26,8 @@ pub struct Rehearsal {
     pub cases: Vec<Case>,
     /// By its mark's number, each piece of text, with the whole text that it is part of.
     pub texts: Vec<(Span, Span)>,
+    /// Each part of a condition, by where it was written.
+    pub clauses: BTreeMap<Span, Test>,
     /// How many of the last hooks are probes.
     pub hooks: usize,
     probes: Vec<Vec<Step>>,
@@ -96,13 +100,17 @@ impl<'a> Compiler<'a> {
         } else if reader.eat("expect") {
             self.expectation(&mut reader)?
         } else {
-            let is_start = reader.sees("start in") || reader.sees("start with");
-            let steps =
-                if is_start { self.start(&mut reader)? } else { self.statement(&mut reader)? };
-            let catch_up = Step::call(self.stock_routine("catch_up"));
-            Move::Arrange(self.probe([steps, vec![catch_up]].concat()))
+            let steps = self.arrangement(&mut reader)?;
+            Move::Arrange(self.probe(steps))
         };
         reader.finish().map(|()| read)
+    }
+
+    /// `start …` or any statement, after which the game notices what has changed.
+    pub fn arrangement(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        let is_start = reader.sees("start in") || reader.sees("start with");
+        let steps = if is_start { self.start(reader)? } else { self.statement(reader)? };
+        Ok([steps, vec![Step::call(self.stock_routine("catch_up"))]].concat())
     }
 
     fn expectation(&mut self, reader: &mut Reader<'a>) -> Checked<Move> {
