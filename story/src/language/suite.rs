@@ -14,7 +14,7 @@ use super::marks::mark;
 use super::recorder::Recorder;
 use super::source::{self, File, Problem, Span};
 use super::{Compiler, Findings};
-use crate::model::{Model, Step, Thing};
+use crate::model::{Model, RoutineId, Step, Thing};
 use crate::simplify::simplify;
 use crate::{Dice, Packed, Packing, pack};
 
@@ -153,7 +153,7 @@ impl Tester {
             return Ok(Tester {
                 cases: Vec::new(),
                 files: Vec::new(),
-                packed: pack(game, Packing::for_host(Dice::default()))?,
+                packed: pack(&with_win_marked(game), Packing::for_host(Dice::default()))?,
                 first_probe: game.hooks.len(),
                 model: game.clone(),
                 sites: Vec::new(),
@@ -220,6 +220,22 @@ impl Tester {
     pub fn coverage(&self) -> (Coverage, Vec<String>) {
         coverage::measure(&self.files, &self.sites, &self.reached)
     }
+}
+
+/// A JSON game has its own words for a win, in a routine of that name.
+fn with_win_marked(game: &Model) -> Model {
+    let mut model = game.clone();
+    if let Some(written) = model.written.take() {
+        (model.routines, model.traits) = written;
+    }
+    // A verb's routine is named for its words, and one might be WIN.
+    let mut routines = (0..).map(RoutineId).zip(&mut model.routines);
+    let win = routines.find(|(id, it)| it.name == "win" && !game.performed.contains(id));
+    if let Some((_, win)) = win {
+        win.steps.insert(0, Step::Say(mark(0)));
+    }
+    simplify(&mut model);
+    model
 }
 
 /// One playing of a test.
