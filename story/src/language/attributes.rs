@@ -174,7 +174,7 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn place(&mut self, thing: Thing, holder: Name) -> Checked<()> {
+    pub fn place(&mut self, thing: Thing, holder: Name) -> Checked<()> {
         let place = self.constant(holder, &[Kind::Room, Kind::Thing])?;
         if std::mem::replace(&mut self.declared(thing).is_placed, true) {
             return holder.span.fail("this thing has been given a place already");

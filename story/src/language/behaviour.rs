@@ -69,7 +69,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// `DIRECTION to ROOM [and back] [when CONDITION [else "text"]]` or `DIRECTION "text"`
-    fn exit(&mut self, room: Thing, reader: &mut Reader<'a>) -> Checked<()> {
+    pub fn exit(&mut self, room: Thing, reader: &mut Reader<'a>) -> Checked<()> {
         let span = reader.span();
         let direction = self.constant(reader.name()?, &[Kind::Direction])?;
         let mut ways = vec![(room, direction)];

@@ -1,6 +1,7 @@
 //! Conditions. Each function reads the form in its comment.
 
 use super::Compiler;
+use super::classic::flattened;
 use super::names::{Callable, Kind, Symbol};
 use super::reader::{Name, Reader};
 use super::source::{Checked, Span};
@@ -63,8 +64,20 @@ impl<'a> Compiler<'a> {
                 let (variable, value) = self.choice_value(choice, reader.name()?)?;
                 Ok(negate_if(negated, Test::Same(variable.into(), value.into())))
             }
+            (Some(Symbol::Routine(_)), _) if after.sees("stops") || after.after(1).sees("stops") => {
+                *reader = after;
+                let call = self.call(name, reader)?;
+                reader.expect("stops").map(|()| Test::Stops(call))
+            }
+            (Some(Symbol::Variable(Variable::VERB, _)), "stops") if self.is_classic => {
+                *reader = after.after(1);
+                Ok(Test::PerformStops(Variable::VERB))
+            }
             (_, "<" | "<=" | ">" | ">=" | "=") => self.comparison(reader),
             _ if self.sees_quantity(reader) => self.comparison(reader),
+            (_, "is" | "has" | "wears" | "holds" | "of") if self.is_classic => {
+                self.claim(reader).map(flattened)
+            }
             (_, "is" | "has" | "wears" | "holds" | "of") => self.claim(reader),
             _ if name.text == "exit" => self.claim(reader),
             _ => {
@@ -96,6 +109,7 @@ impl<'a> Compiler<'a> {
             (None, "scored") => Test::constant(self.maximum_score() != 0),
             (None, "titled") => Test::constant(!self.model.title.is_empty()),
             (None, "credited") => Test::constant(!self.header.author.is_empty()),
+            (None, "noun_matched") if self.is_classic => Test::WordMatched,
             (None, "saved") => Test::Saves,
             (None, "restored") => Test::Restores,
             (None, "undone") if !self.two_words => Test::Undoes,
@@ -115,6 +129,7 @@ impl<'a> Compiler<'a> {
             return Ok(Test::Within(self.thing(reader)?.operand()?, holder));
         }
         if reader.eat("wears") {
+            self.refuse_if_classic("wears", reader.span())?;
             let thing = self.thing(reader)?;
             let worn = self.is_in_stock_state(thing.value.clone(), "worn", thing.span)?;
             return Ok(Test::All(vec![worn, Test::In(thing.operand()?, holder)]));
@@ -132,6 +147,9 @@ impl<'a> Compiler<'a> {
 
     /// What follows `is`.
     pub fn predicate(&mut self, subject: &Typed, reader: &mut Reader) -> Checked<Test> {
+        if self.is_classic && let Some(test) = self.classic_predicate(subject, reader)? {
+            return Ok(test);
+        }
         match subject.kind {
             _ if reader.sees("nothing") => {}
             Kind::Action => return self.action_test(&subject.value, reader),
@@ -221,7 +239,7 @@ impl<'a> Compiler<'a> {
             "nowhere" => Test::In(thing, Thing::NOTHING.into()),
             "visible" => Test::Visible(thing),
             "reachable" => Test::Reachable(thing),
-            "carried" if reader.eat("by") => Test::In(thing, self.thing(reader)?.value),
+            "carried" if reader.eat("by") => Test::In(thing, self.holder(reader)?.value),
             "carried" => Test::In(thing, player.into()),
             "in" if reader.eat("sight") => Test::InSight(thing),
             _ => match self.holder(reader)? {
@@ -251,6 +269,7 @@ impl<'a> Compiler<'a> {
                 )
             }
             Symbol::Condition(condition) => {
+                subject.clone().of_kind(&[self.any_or(Kind::Thing)])?;
                 Test::Stops(Call { routine: condition.id, argument: Some(value) })
             }
             other => return name.span.fail(format!("`{}` is {}", name.text, other.describe())),

@@ -159,7 +159,7 @@ impl<'a> Compiler<'a> {
         self.declare_books();
     }
 
-    fn declaration(&mut self, line: &'a Line) -> Checked<()> {
+    pub fn declaration(&mut self, line: &'a Line) -> Checked<()> {
         let mut reader = Reader::new(line);
         if is_choice(line) {
             let name = reader.name()?;
@@ -213,7 +213,8 @@ impl<'a> Compiler<'a> {
                 self.header.maximum_score = Some(reader.number_in(0, LARGEST_NUMBER)?);
             }
             "parser" if reader.eat("two words") || reader.eat("full sentences") => {}
-            "parser" => return Err(reader.expected("`two words` or `full sentences`")),
+            "parser" if reader.eat("classic") => self.word_length(reader)?,
+            "parser" => return Err(reader.expected("`two words`, `full sentences` or `classic`")),
             person => {
                 reader.expect("person")?;
                 self.header.first_person = person == "first";
@@ -226,8 +227,14 @@ impl<'a> Compiler<'a> {
         let name = reader.name()?;
         let symbol = match keyword {
             "flag" => Symbol::Flag(self.new_flag(name.span)?),
+            "number" if self.is_classic => {
+                let (least, most) = (Range::WHOLE.least.into(), Range::WHOLE.most.into());
+                let start = if reader.eat("starts at") { reader.number_in(least, most)? } else { 0 };
+                self.model.signed_numbers |= start < 0;
+                Symbol::Number(self.new_number(start as i16, name.span)?, Range::WHOLE)
+            }
             "number" => return self.declare_number(name, reader),
-            "variable" => Symbol::Variable(self.new_variable(name.span)?, Kind::Any),
+            "variable" => Symbol::Variable(self.new_variable(name.span)?, self.any_or(Kind::Room)),
             "property" => Symbol::Property(self.new_property(name.span)?),
             "measure" => return self.declare_measure(name, reader),
             _ => {

@@ -30,13 +30,22 @@ const EVERY_STORY: &[(&str, &str)] = library![
 ];
 const SENTENCES: &[(&str, &str)] = library!["sentences.story"];
 const TWO_WORDS: &[(&str, &str)] = library!["two-words.story"];
+const CLASSIC: &[(&str, &str)] = library!["classic.story"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Parser {
+    #[default]
+    Sentences,
+    TwoWords,
+    Classic,
+}
 
 #[derive(Clone, Default)]
 pub struct Loaded {
     pub files: Vec<File>,
     /// The story's, with each included file's in its place, and then the library's.
     pub lines: Vec<Line>,
-    pub two_words: bool,
+    pub parser: Parser,
     pub problems: Vec<Problem>,
     /// A whole file is missing, so that any other mistake found would be in doubt.
     pub is_unreadable: bool,
@@ -46,6 +55,7 @@ pub struct Loaded {
     included: BTreeSet<PathBuf>,
     /// By their places in `PARTS`.
     parts: BTreeSet<usize>,
+    first_part: Option<Span>,
     size: usize,
 }
 
@@ -53,14 +63,23 @@ pub fn load(path: &Path, bytes: &[u8]) -> Loaded {
     let mut loaded = Loaded::default();
     loaded.included.extend(fs::canonicalize(path));
     loaded.add_own(path, bytes);
-    loaded.two_words = loaded.lines.iter().any(|line| Reader::new(line).sees("parser two words"));
-    for (name, text) in
-        EVERY_STORY.iter().chain(if loaded.two_words { TWO_WORDS } else { SENTENCES })
-    {
+    let says = |words| loaded.lines.iter().any(|line| Reader::new(line).sees(words));
+    let (parser, library) = if says("parser classic") {
+        (Parser::Classic, [CLASSIC, &[]])
+    } else if says("parser two words") {
+        (Parser::TwoWords, [EVERY_STORY, TWO_WORDS])
+    } else {
+        (Parser::Sentences, [EVERY_STORY, SENTENCES])
+    };
+    loaded.parser = parser;
+    for (name, text) in library.concat() {
         let lines = loaded.add_library(name, text);
         loaded.lines.extend(lines);
     }
-    loaded.add_parts();
+    match loaded.first_part.filter(|_| parser == Parser::Classic) {
+        Some(span) => loaded.problems.push(span.problem("a classic story has no library")),
+        None => loaded.add_parts(),
+    }
     loaded.problems.append(&mut loaded.tally.problems);
     loaded.tally.spoilt.sort();
     loaded
@@ -120,6 +139,7 @@ impl Loaded {
                 problem.help("a file's name goes in quotes").suggest(name.text, names)
             })?;
             self.parts.insert(index);
+            self.first_part.get_or_insert(name.span);
         }
         reader.finish()
     }

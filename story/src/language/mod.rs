@@ -10,6 +10,7 @@ mod attributes;
 mod behaviour;
 mod characters;
 mod checks;
+mod classic;
 mod conditions;
 mod coverage;
 mod cued;
@@ -47,6 +48,7 @@ pub use coverage::{Coverage, Gap};
 pub use cued::Cued;
 use lexer::Line;
 pub use load::included_files;
+use load::Parser;
 use names::{Kind, Scope};
 pub(crate) use rulebooks::switch;
 pub use source::Mistakes;
@@ -107,6 +109,7 @@ struct Context<'a> {
 struct Compiler<'a> {
     files: &'a [File],
     two_words: bool,
+    is_classic: bool,
     /// This is the copy of the game that tests play.
     rehearses: bool,
     /// What an earlier run found, and what this one has so far.
@@ -133,6 +136,7 @@ struct Compiler<'a> {
     actions: Vec<actions::Action<'a>>,
     phrases: Vec<actions::Phrase<'a>>,
     words: vocabulary::Words,
+    classic: classic::Words,
     books: rulebooks::Books,
     /// Where each routine of the story's own was written.
     origins: BTreeMap<RoutineId, Span>,
@@ -144,19 +148,17 @@ impl<'a> Compiler<'a> {
     fn run(loaded: &'a load::Loaded, known: &Findings, rehearses: bool) -> Compiler<'a> {
         let mut compiler = Compiler {
             files: &loaded.files,
-            two_words: loaded.two_words,
+            two_words: loaded.parser != Parser::Sentences,
+            is_classic: loaded.parser == Parser::Classic,
             rehearses,
             known: known.clone(),
             ..Compiler::default()
         };
-        let ready = compiler.declare(&loaded.lines).and_then(|()| {
-            compiler.build_world(&loaded.lines);
-            compiler.read_actions(&loaded.lines)?;
-            compiler.number_words(&loaded.lines)
-        });
-        if compiler.note(ready).is_some() {
-            compiler.read_rules(&loaded.lines);
-            compiler.close_books();
+        let read = match loaded.parser {
+            Parser::Classic => compiler.read_classic(&loaded.lines),
+            _ => compiler.read_with_library(&loaded.lines),
+        };
+        if compiler.note(read).is_some() {
             if rehearses {
                 compiler.read_tests(&loaded.lines);
             }
@@ -165,6 +167,16 @@ impl<'a> Compiler<'a> {
             compiler.note(size);
         }
         compiler
+    }
+
+    fn read_with_library(&mut self, lines: &'a [Line]) -> Checked<()> {
+        self.declare(lines)?;
+        self.build_world(lines);
+        self.read_actions(lines)?;
+        self.number_words(lines)?;
+        self.read_rules(lines);
+        self.close_books();
+        Ok(())
     }
 
     /// Keeps the problem, if there is one, so that reading can go on.

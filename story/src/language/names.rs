@@ -44,6 +44,8 @@ pub enum Kind {
     Action,
     Adverb,
     Topic,
+    /// `nothing` in a classic story, where it cannot stand for a thing.
+    Nothing,
     /// Known only in play.
     Any,
 }
@@ -91,10 +93,16 @@ impl Kind {
             Kind::Direction => "a direction",
             Kind::Action => "an action",
             Kind::Adverb => "an adverb",
-            Kind::Topic => "a topic",
+            Kind::Topic => "a typed word",
+            Kind::Nothing => "nothing",
             Kind::Any => "a variable",
         }
     }
+}
+
+impl Range {
+    /// A classic story's numbers do not stop at its ends, but wrap round.
+    pub const WHOLE: Range = Range { least: i16::MIN, most: i16::MAX };
 }
 
 impl Symbol {
@@ -126,7 +134,8 @@ impl<'a> Compiler<'a> {
         let in_library = self.in_library(name.span);
         let is_direction =
             matches!(self.library.get(name.text), Some((Symbol::Constant(_, Kind::Direction), _)));
-        if !in_library && (is_direction || RESERVED.contains(&name.text)) {
+        let is_reserved = RESERVED.contains(&name.text) || self.is_classic && name.text == "verb";
+        if !in_library && (is_direction || is_reserved) {
             return name
                 .span
                 .fail(format!("`{}` is a word of the language, and cannot be a name", name.text));

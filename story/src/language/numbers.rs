@@ -174,6 +174,10 @@ impl<'a> Compiler<'a> {
         by: (Amount, Range),
     ) -> Vec<Step> {
         let ((number, range), (amount, by)) = (target, by);
+        if range == Range::WHOLE {
+            self.model.signed_numbers |= how == Arithmetic::Subtract || by.least == by.most && by.most < 0;
+            return vec![Step::Calculate(number, how, amount)];
+        }
         let (least, most) = match how {
             Arithmetic::Add => (range.least + by.least, range.most + by.most),
             Arithmetic::Subtract => (range.least - by.most, range.most - by.least),

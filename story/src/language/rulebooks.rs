@@ -150,12 +150,21 @@ fn is_way((room, direction): Way, asked: Variable) -> Test {
 impl Compiler<'_> {
     pub fn declare_books(&mut self) {
         for (name, is_condition, takes_thing) in BOOKS {
-            let id = self.model.add_routine(name, Vec::new());
-            self.model.routines[id.0].parameter =
-                takes_thing.then(|| self.model.add_variable(Thing::NOTHING, false));
-            let kind = if is_condition { Symbol::Condition } else { Symbol::Routine };
-            self.library.insert(name, (kind(Callable { id, takes_thing }), Span::default()));
+            self.declare_book(name, is_condition, takes_thing);
         }
+    }
+
+    pub fn declare_book(&mut self, name: &'static str, is_condition: bool, takes_thing: bool) {
+        let id = self.model.add_routine(name, Vec::new());
+        self.model.routines[id.0].parameter =
+            takes_thing.then(|| self.model.add_variable(Thing::NOTHING, false));
+        let kind = if is_condition { Symbol::Condition } else { Symbol::Routine };
+        self.library.insert(name, (kind(Callable { id, takes_thing }), Span::default()));
+    }
+
+    pub fn write_descriptions(&mut self) {
+        let texts = self.books.descriptions.clone();
+        self.write_book("description", |given| describe(given, &texts));
     }
 
     /// `steps` is given the routine's parameter, if it has one.
@@ -173,11 +182,11 @@ impl Compiler<'_> {
         self.write_book("instead_rules", |_| instead);
         self.write_book("order_answered", |_| orders);
         self.write_book("after_rules", |_| after);
+        self.write_descriptions();
 
         let books = std::mem::take(&mut self.books);
         self.write_book("opening_rules", |_| books.openings.clone());
         self.write_book("turn_rules", |_| [&books.timers[..], &books.every_turn].concat());
-        self.write_book("description", |given| describe(given, &books.descriptions));
         self.write_book("introduction", |given| say_for(given, books.introductions.iter()));
         self.write_book("barred", |given| {
             stop_if(

@@ -47,16 +47,20 @@ impl<'a> Compiler<'a> {
                 None => compiler.rule(line),
             });
         }
-        for (id, line) in self.definitions.clone() {
-            self.within(None, |compiler| compiler.definition(id, line));
-        }
+        self.read_definitions();
         self.join_extensions();
         for action in 0..self.actions.len() {
             self.within(None, |compiler| compiler.action_body(action));
         }
     }
 
-    fn within(&mut self, owner: Option<Thing>, read: impl FnOnce(&mut Self) -> Checked<()>) {
+    pub fn read_definitions(&mut self) {
+        for (id, line) in self.definitions.clone() {
+            self.within(None, |compiler| compiler.definition(id, line));
+        }
+    }
+
+    pub fn within(&mut self, owner: Option<Thing>, read: impl FnOnce(&mut Self) -> Checked<()>) {
         self.context = Context { owner, ..Context::default() };
         let result = read(self);
         self.note(result);
@@ -68,7 +72,8 @@ impl<'a> Compiler<'a> {
         let _ = reader.eat("replace") || reader.eat("extend");
         let keyword = reader.name()?;
         reader.skip();
-        let parameter = reader.name().ok().map(|name| self.new_local(name.text, Kind::Any));
+        let kind = self.any_or(Kind::Thing);
+        let parameter = reader.name().ok().map(|name| self.new_local(name.text, kind));
         self.model.routines[id.0].parameter = parameter;
         self.origins.insert(id, line.span());
         self.model.routines[id.0].steps = match keyword.text {

@@ -94,6 +94,9 @@ impl<'a> Compiler<'a> {
             return self.reply(reader);
         }
         let name = reader.name().map_err(|_| reader.expected("something to do"))?;
+        if self.is_classic && let Some(steps) = self.classic_statement(name, reader)? {
+            return Ok(steps);
+        }
         let step = match name.text {
             "say" => return self.text(reader.text()?),
             "refuse" => return Ok([self.reply(reader)?, vec![Step::Stop]].concat()),
@@ -214,7 +217,14 @@ impl<'a> Compiler<'a> {
     /// `ROUTINE [THING]`
     pub fn call(&mut self, name: Name, reader: &mut Reader) -> Checked<Call> {
         let Callable { id, takes_thing } = self.find(name, "a routine", as_callable)?;
-        let argument = if takes_thing { Some(self.value(reader)?.value) } else { None };
+        // The descriptions are only looked up, so they may be given a room.
+        let kind = if name.text == "description" && id == self.stock_routine(name.text) {
+            Kind::Any
+        } else {
+            self.any_or(Kind::Thing)
+        };
+        let argument =
+            if takes_thing { Some(self.value(reader)?.of_kind(&[kind])?.value) } else { None };
         Ok(Call { routine: id, argument })
     }
 
@@ -291,6 +301,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn now_is(&mut self, subject: Typed, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        if let (Kind::Topic, Ok(Operand::Variable(variable))) = (subject.kind, subject.operand())
+            && reader.sees_text()
+        {
+            return Ok(vec![Step::Assign(variable, self.value(reader)?.value)]);
+        }
         let negated = reader.eat("not");
         let mut after = *reader;
         let name = after.name()?;
@@ -314,6 +329,7 @@ impl<'a> Compiler<'a> {
         }
         if let Some((state, holds)) = self.lookup(name, as_state) {
             *reader = after;
+            let subject = subject.of_kind(&[self.any_or(Kind::Thing), Kind::Room])?;
             subject.constant().map_or(Ok(()), |thing| self.check_state(thing, state, name.span))?;
             let set = |number| Step::SetState(subject.value.clone(), number, holds != negated);
             return Ok(self.states[state].number.map(set).into_iter().collect());
@@ -343,7 +359,7 @@ impl<'a> Compiler<'a> {
 
     /// `add AMOUNT to NUMBER`, `subtract AMOUNT from NUMBER` or `score N`
     fn arithmetic(&mut self, keyword: Name, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
-        let amount = self.amount(reader, ANY_AMOUNT)?;
+        let amount = self.amount(reader, if self.is_classic { Range::WHOLE } else { ANY_AMOUNT })?;
         let (how, link) = if keyword.text == "subtract" {
             (Arithmetic::Subtract, "from")
         } else {
@@ -383,8 +399,14 @@ impl<'a> Compiler<'a> {
 
     /// What is moved is no longer worn.
     pub fn moving(&self, thing: Operand, place: Value) -> Vec<Step> {
+        if let Value::Operand(room) = place
+            && self.is_classic
+            && thing == self.model.player.into()
+        {
+            return vec![Step::Go(room)];
+        }
         let mut steps = vec![Step::Move(thing, place)];
-        if let Symbol::State(worn, _) = self.stock("worn")
+        if let Some(&(Symbol::State(worn, _), _)) = self.library.get("worn")
             && let Some(state) = self.states[worn].number
             && !matches!(thing, Operand::Thing(thing) if !self.has(thing, "wearable"))
         {

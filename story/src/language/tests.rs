@@ -133,7 +133,7 @@ impl<'a> Compiler<'a> {
         let mut steps = Vec::new();
         if reader.eat("in") {
             let room = self.constant(reader.name()?, &[Kind::Room])?;
-            steps.push(Step::Move(player.into(), room.into()));
+            steps.extend(self.moving(player.into(), room.into()));
         }
         if reader.eat("with") {
             for thing in reader.list(|reader| self.constant(reader.name()?, &[Kind::Thing]))? {

@@ -56,11 +56,13 @@ fn gather<'a>(
 
 impl<'a> Compiler<'a> {
     pub fn declare_things(&mut self, lines: &'a [Line]) -> Checked<()> {
-        let rooms: Vec<&Line> = lines.iter().filter(|line| line.word(0) == "room").collect();
+        let is_limbo = |line: &&Line| self.is_classic && line.word(1) == "nowhere";
+        let (limbo, rooms): (Vec<&Line>, Vec<&Line>) =
+            lines.iter().filter(|line| line.word(0) == "room").partition(is_limbo);
         let mut things = Vec::new();
         gather(lines, None, &mut things);
         let all: Vec<&Line> = rooms.iter().copied().chain(things.iter().map(|it| it.0)).collect();
-        // The library's last thing is the player, who does not count.
+        // The player does not count.
         if all.len() - 1 > THING_LIMIT {
             let message = format!(
                 "the story has {} rooms and things; the limit is {THING_LIMIT}",
@@ -68,18 +70,25 @@ impl<'a> Compiler<'a> {
             );
             return all[THING_LIMIT].span().fail(message);
         }
-        if rooms.is_empty() {
+        if rooms.iter().all(|line| self.in_library(line.span())) {
             return Err(Span::default()
                 .problem("the story has no room")
                 .help("begin with: room hall \"Hall\""));
         }
+        let first = self.model.names.len();
         let number = |line: &Line| {
             let position = all.iter().position(|other| std::ptr::eq(*other, line));
             position
-                .map_or(Thing::NOTHING, |position| Thing((DIRECTIONS.len() + 1 + position) as u8))
+                .map_or(Thing::NOTHING, |position| Thing((first + position) as u8))
         };
         self.model.places = things.iter().map(|it| it.1.map_or(Thing::NOTHING, number)).collect();
-        self.model.player = number(all[all.len() - 1]);
+        // The library's only room or thing is the player.
+        let player = all.iter().find(|line| self.in_library(line.span()));
+        self.model.player = number(player.expect("the library has a player"));
+        for line in limbo {
+            let declared = self.declare_thing(Thing::NOTHING, line, true);
+            self.note(declared);
+        }
         for (position, &line) in all.iter().enumerate() {
             self.model.names.push(String::new());
             let declared = self.declare_thing(number(line), line, position < rooms.len());
@@ -92,10 +101,10 @@ impl<'a> Compiler<'a> {
         let name = Reader::new(line).after(1).name()?;
         let kind = if is_room { Kind::Room } else { Kind::Thing };
         let (words, plurals) = Default::default();
-        self.things.insert(
-            thing,
-            Declared { name, kind, line, words, adjectives: 0, plurals, is_placed: false },
-        );
+        let declared = Declared { name, kind, line, words, adjectives: 0, plurals, is_placed: false };
+        if self.things.insert(thing, declared).is_some() {
+            return line.span().fail("this has been said already");
+        }
         for child in &line.children {
             let declared = match child.word(0) {
                 _ if is_choice(child) => self.declare_choice(child, Some(thing)),
@@ -104,7 +113,7 @@ impl<'a> Compiler<'a> {
             };
             self.note(declared);
         }
-        self.define(name, Symbol::Constant(thing, kind))
+        if thing == Thing::NOTHING { Ok(()) } else { self.define(name, Symbol::Constant(thing, kind)) }
     }
 
     pub fn build_world(&mut self, lines: &'a [Line]) {
@@ -123,11 +132,7 @@ impl<'a> Compiler<'a> {
                 self.note(read);
             }
         }
-        for line in lines.iter().filter(|line| matches!(line.word(0), "trait" | "region" | "state"))
-        {
-            let read = self.members(line);
-            self.note(read);
-        }
+        self.read_members(lines);
         self.share_traits_of_player();
         let started = self.place_player();
         self.note(started);
@@ -145,6 +150,14 @@ impl<'a> Compiler<'a> {
             self.note(settled);
         }
         self.identify();
+    }
+
+    pub fn read_members(&mut self, lines: &'a [Line]) {
+        for line in lines.iter().filter(|line| matches!(line.word(0), "trait" | "region" | "state"))
+        {
+            let read = self.members(line);
+            self.note(read);
+        }
     }
 
     /// `trait NAME: THINGS`, and the same for a region or a state.
@@ -172,10 +185,13 @@ impl<'a> Compiler<'a> {
         reader.finish()
     }
 
+    pub fn starting_room(&self) -> Checked<Thing> {
+        let first_room = Thing(self.model.directions + 1);
+        self.header.start.map_or(Ok(first_room), |name| self.constant(name, &[Kind::Room]))
+    }
+
     fn place_player(&mut self) -> Checked<()> {
-        let first_room = Thing(DIRECTIONS.len() as u8 + 1);
-        let room =
-            self.header.start.map_or(Ok(first_room), |name| self.constant(name, &[Kind::Room]))?;
+        let room = self.starting_room()?;
         self.model.variables[Variable::HERE.0].initial = room;
         *self.model.places.last_mut().expect("the library has a player") = room;
         Ok(())
@@ -259,7 +275,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// A state that nothing could have takes no room. The engine's own is always there.
-    fn number_states(&mut self) {
+    pub fn number_states(&mut self) {
         for things in &mut self.model.traits {
             things.sort();
             things.dedup();
@@ -278,7 +294,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Saves outlast a change to the story's prose, but not one to the names that it declares.
-    fn identify(&mut self) {
+    pub fn identify(&mut self) {
         let is_stored = |symbol| {
             !matches!(symbol, Symbol::Routine(_) | Symbol::Condition(_) | Symbol::Trait(_))
         };
@@ -299,8 +315,8 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn has(&self, thing: Thing, name: &str) -> bool {
-        as_trait(self.stock(name))
-            .is_some_and(|it| self.model.traits[usize::from(it.0)].contains(&thing))
+        let which = self.library.get(name).and_then(|&(symbol, _)| as_trait(symbol));
+        which.is_some_and(|it| self.model.traits[usize::from(it.0)].contains(&thing))
     }
 
     pub fn begin_in(&mut self, thing: Thing, state: Symbol) {

@@ -30,7 +30,8 @@ impl Typed {
     }
 
     pub fn of_kind(self, kinds: &[Kind]) -> Checked<Typed> {
-        if self.kind == Kind::Any || kinds.contains(&Kind::Any) || kinds.contains(&self.kind) {
+        let stands_in = self.kind == Kind::Nothing && kinds != [Kind::Thing];
+        if stands_in || self.kind == Kind::Any || kinds.contains(&Kind::Any) || kinds.contains(&self.kind) {
             return Ok(self);
         }
         let wanted: Vec<_> = kinds.iter().map(|kind| kind.describe()).collect();
@@ -68,6 +69,10 @@ impl<'a> Compiler<'a> {
 
     /// `NAME`, `nothing`, `place of VALUE`, `PROPERTY of VALUE` or `exit DIRECTION of VALUE`
     pub fn value(&mut self, reader: &mut Reader) -> Checked<Typed> {
+        if self.is_classic && reader.sees_text() {
+            let span = reader.span();
+            return Ok(Typed { value: self.noun(reader.text()?)?.into(), kind: Kind::Topic, span });
+        }
         let name = reader.name().map_err(|_| reader.expected("a thing"))?;
         let property = if name.text == "exit" && reader.after(1).sees("of") {
             Some(self.named_value(reader.name()?)?.of_kind(&[Kind::Direction])?.operand()?)
@@ -84,7 +89,9 @@ impl<'a> Compiler<'a> {
             Some(property) => Value::Property(Box::new(owner.value), property),
             None => Value::Parent(owner.of_kind(&[Kind::Thing])?.operand()?),
         };
-        Ok(Typed { value, kind: Kind::Any, span: reader.since(name.span) })
+        let is_place = matches!(name.text, "exit" | "place");
+        let kind = self.any_or(if is_place { Kind::Room } else { Kind::Topic });
+        Ok(Typed { value, kind, span: reader.since(name.span) })
     }
 
     pub fn thing(&mut self, reader: &mut Reader) -> Checked<Typed> {
@@ -117,7 +124,7 @@ impl<'a> Compiler<'a> {
             return Some((variable.into(), kind));
         }
         match name.text {
-            "nothing" | "nowhere" => Some((Thing::NOTHING.into(), Kind::Any)),
+            "nothing" | "nowhere" => Some((Thing::NOTHING.into(), self.any_or(Kind::Nothing))),
             "it" => self.context.owner.map(|owner| (owner.into(), self.things[&owner].kind)),
             _ => self.lookup(name, as_value),
         }

@@ -27,7 +27,7 @@ const SMALL_WORDS: [&str; 12] =
     ["the", "oops", "\"", "then", "and", "but", "all", "them", "it", "him", "her", "again"];
 /// These never name a thing, whatever else the library says of them.
 const NOISE: [&str; 7] = ["the", "a", "an", "of", "some", "my", "one"];
-const MEANING_LIMIT: usize = 253;
+pub const MEANING_LIMIT: usize = 253;
 
 /// The two word lists: for each meaning, its words.
 pub type Lists = (Vec<Vec<String>>, Vec<Vec<String>>);

@@ -40,6 +40,7 @@ impl Compiler<'_> {
             Step::each(&self.model.routines[id.0].steps, &mut |step| match *step {
                 Step::Move(_, Value::Operand(Operand::Thing(Thing::NOTHING))) => {}
                 Step::Move(mover, Value::Operand(room)) if mover == player => bring(room),
+                Step::Go(room @ Operand::Thing(_)) => bring(room),
                 Step::Swap(one, Value::Operand(other)) => {
                     [one, other].into_iter().for_each(&mut bring)
                 }
@@ -55,8 +56,12 @@ impl Compiler<'_> {
     fn unreached(&self) -> Vec<Problem> {
         let (mut reached, moves_any) = self.brought_by_rules();
         reached.insert(self.model.variables[Variable::HERE.0].initial);
-        let key = usize::from(self.stock_property("matching_key").0);
-        let properties = self.model.properties.iter().enumerate().filter(|it| it.0 != key);
+        reached.insert(Thing::NOTHING);
+        let leads = |property: usize| match self.is_classic {
+            true => property <= usize::from(self.model.directions),
+            false => property != usize::from(self.stock_property("matching_key").0),
+        };
+        let properties = self.model.properties.iter().enumerate().filter(|it| leads(it.0));
         let values = properties.flat_map(|(_, values)| values).map(|&(from, to)| (from, Thing(to)));
         let contents = self.things.keys().filter_map(|&it| Some((self.start_place(it)?, it)));
         let mut links: Vec<_> =
@@ -115,6 +120,8 @@ impl Compiler<'_> {
                 changed.insert((*number, *how == Arithmetic::Set));
             } else if let Step::Roll(number) = step {
                 changed.insert((*number, true));
+            } else if let Step::Exchange(one, other) = step {
+                changed.extend([(*one, true), (*other, true)]);
             }
         });
         let (used, reachable) = (Usage::of_steps(&steps), Usage::of(&self.model).calls);
@@ -155,7 +162,7 @@ impl Compiler<'_> {
                 problem.help(format!("leave out \"{first}\", or add a line: proper"))
             })
         };
-        self.things.iter().filter_map(problem).collect()
+        self.things.iter().filter(|_| !self.is_classic).filter_map(problem).collect()
     }
 
     /// A thing cannot be singled out if another has its noun and all its other words.
