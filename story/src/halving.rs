@@ -1,9 +1,10 @@
 //! Finds one case among many by halving them, where a scan would be slow.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use crate::model::{Model, Operand, RoutineId, Step, Test, Thing, Variable};
+use crate::usage::Usage;
 
 /// A test of the noun takes one instruction, so a longer scan than this is halved.
 const LONGEST_NOUN_SCAN: usize = 10;
@@ -29,16 +30,15 @@ pub fn by_halves(
 /// Sorts each run of a verb's lines by their nouns, and halves the long ones. The order of lines
 /// for different nouns cannot matter, unless one of them changes the noun.
 pub fn halve_noun_scans(model: &mut Model) {
-    let mut routines = (0..).map(RoutineId).zip(&model.routines);
-    let is_outermost = |id| model.performed.contains(&id) || model.hooks.contains(&id);
-    if routines.any(|(id, routine)| !is_outermost(id) && changes_noun(&routine.steps)) {
+    if model.nested {
         return;
     }
-    for id in &model.performed {
-        let steps = &mut model.routines[id.0].steps;
+    let changers = noun_changers(model);
+    for routine in &mut model.routines {
+        let steps = &mut routine.steps;
         let mut run: BTreeMap<Thing, Vec<Step>> = BTreeMap::new();
         for step in mem::take(steps) {
-            match for_noun(&step) {
+            match for_noun(&step).filter(|(_, lines)| !changes_noun(lines, &changers)) {
                 Some((noun, lines)) => run.entry(noun).or_default().extend(lines),
                 None => steps.extend(choose(mem::take(&mut run)).into_iter().chain([step])),
             }
@@ -47,8 +47,24 @@ pub fn halve_noun_scans(model: &mut Model) {
     }
 }
 
-fn changes_noun(steps: &[Step]) -> bool {
-    Step::any(steps, &|step| matches!(step, Step::Assign(Variable::WORD, _)))
+fn changes_noun(steps: &[Step], changers: &BTreeSet<RoutineId>) -> bool {
+    let used = Usage::of_steps(steps);
+    used.variables_assigned.contains(&Variable::WORD)
+        || used.performs
+        || used.calls.keys().any(|callee| changers.contains(callee))
+}
+
+fn noun_changers(model: &Model) -> BTreeSet<RoutineId> {
+    let mut changers = BTreeSet::new();
+    loop {
+        let routines = (0..).map(RoutineId).zip(&model.routines);
+        let found = routines.filter(|(_, routine)| changes_noun(&routine.steps, &changers));
+        let found: BTreeSet<RoutineId> = found.map(|(id, _)| id).collect();
+        if found == changers {
+            return changers;
+        }
+        changers = found;
+    }
 }
 
 fn for_noun(step: &Step) -> Option<Case> {
@@ -59,7 +75,7 @@ fn for_noun(step: &Step) -> Option<Case> {
         [] => then.clone(),
         _ => vec![Step::when(Test::All(others.to_vec()), then.clone())],
     };
-    (otherwise.is_empty() && !changes_noun(then)).then_some((noun, lines))
+    otherwise.is_empty().then_some((noun, lines))
 }
 
 fn choose(cases: BTreeMap<Thing, Vec<Step>>) -> Vec<Step> {

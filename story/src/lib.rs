@@ -8,6 +8,7 @@ mod debugger;
 mod flat;
 mod halving;
 mod json;
+mod import;
 mod language;
 mod merge_traits;
 pub mod model;
@@ -24,6 +25,7 @@ use anyhow::{Result, bail, ensure};
 
 pub use characters::plain;
 pub use debugger::{Playable, Runner};
+pub use import::import;
 pub use language::{Case, Coverage, Cued, Gap, Outcome, Probe, Report, Stage, Suite, Tester};
 pub use language::{Mistakes, compile, included_files};
 pub use model::Model;

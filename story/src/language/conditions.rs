@@ -64,7 +64,9 @@ impl<'a> Compiler<'a> {
                 let (variable, value) = self.choice_value(choice, reader.name()?)?;
                 Ok(negate_if(negated, Test::Same(variable.into(), value.into())))
             }
-            (Some(Symbol::Routine(_)), _) if after.sees("stops") || after.after(1).sees("stops") => {
+            (Some(Symbol::Routine(_)), _)
+                if after.sees("stops") || after.after(1).sees("stops") =>
+            {
                 *reader = after;
                 let call = self.call(name, reader)?;
                 reader.expect("stops").map(|()| Test::Stops(call))
@@ -147,7 +149,9 @@ impl<'a> Compiler<'a> {
 
     /// What follows `is`.
     pub fn predicate(&mut self, subject: &Typed, reader: &mut Reader) -> Checked<Test> {
-        if self.is_classic && let Some(test) = self.classic_predicate(subject, reader)? {
+        if self.is_classic
+            && let Some(test) = self.classic_predicate(subject, reader)?
+        {
             return Ok(test);
         }
         match subject.kind {

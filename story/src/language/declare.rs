@@ -229,7 +229,8 @@ impl<'a> Compiler<'a> {
             "flag" => Symbol::Flag(self.new_flag(name.span)?),
             "number" if self.is_classic => {
                 let (least, most) = (Range::WHOLE.least.into(), Range::WHOLE.most.into());
-                let start = if reader.eat("starts at") { reader.number_in(least, most)? } else { 0 };
+                let start =
+                    if reader.eat("starts at") { reader.number_in(least, most)? } else { 0 };
                 self.model.signed_numbers |= start < 0;
                 Symbol::Number(self.new_number(start as i16, name.span)?, Range::WHOLE)
             }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::Compiler;
+use super::declare::DIRECTIONS;
 use super::reader::Name;
 use super::source::{Checked, MOST_SHOWN, Problem, Span};
+use super::{Compiler, statements};
 use crate::model::{Call, Flag, Number, RoutineId, Step, Thing, Trait, Variable};
 
 /// Words of the language that could not be told from a name.
@@ -35,6 +36,18 @@ const RESERVED: &[&str] = &[
     "topic",
 ];
 
+/// Words that a name may hide, though a line with such a name in it might then be misread.
+const UNWISE: &str = "a an at author back be called carried catch_up description each end exactly \
+    exit from has holds in inside line maximum_score meta noun_matched on one over panel place \
+    reachable restored room_changed saved sight stops thing things title unknown verb visible \
+    wears with word";
+
+/// Whether a program that writes stories should avoid this name.
+pub fn is_keyword(word: &str) -> bool {
+    let lists = [RESERVED, statements::KEYWORDS, &DIRECTIONS];
+    lists.concat().into_iter().chain(UNWISE.split(' ')).any(|keyword| keyword == word)
+}
+
 /// What a value may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -46,6 +59,8 @@ pub enum Kind {
     Topic,
     /// `nothing` in a classic story, where it cannot stand for a thing.
     Nothing,
+    /// A classic story's local that starts as `nothing`, and may be given a thing.
+    PerhapsThing,
     /// Known only in play.
     Any,
 }
@@ -95,6 +110,7 @@ impl Kind {
             Kind::Adverb => "an adverb",
             Kind::Topic => "a typed word",
             Kind::Nothing => "nothing",
+            Kind::PerhapsThing => "perhaps nothing",
             Kind::Any => "a variable",
         }
     }

@@ -175,7 +175,8 @@ impl<'a> Compiler<'a> {
     ) -> Vec<Step> {
         let ((number, range), (amount, by)) = (target, by);
         if range == Range::WHOLE {
-            self.model.signed_numbers |= how == Arithmetic::Subtract || by.least == by.most && by.most < 0;
+            self.model.signed_numbers |=
+                how == Arithmetic::Subtract || by.least == by.most && by.most < 0;
             return vec![Step::Calculate(number, how, amount)];
         }
         let (least, most) = match how {

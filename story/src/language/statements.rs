@@ -13,7 +13,7 @@ use crate::model::{
     Among, Amount, Arithmetic, BlockId, Call, Operand, Step, Test, Thing, Value, Variable,
 };
 
-const KEYWORDS: &[&str] = &[
+pub const KEYWORDS: &[&str] = &[
     "add", "cancel", "continue", "do", "else", "expect", "for", "halt", "if", "let", "lose",
     "move", "nearby", "now", "pause", "refuse", "remove", "report", "restart", "return", "roll",
     "run", "say", "score", "start", "status", "stop", "subtract", "swap", "try", "win",
@@ -94,7 +94,9 @@ impl<'a> Compiler<'a> {
             return self.reply(reader);
         }
         let name = reader.name().map_err(|_| reader.expected("something to do"))?;
-        if self.is_classic && let Some(steps) = self.classic_statement(name, reader)? {
+        if self.is_classic
+            && let Some(steps) = self.classic_statement(name, reader)?
+        {
             return Ok(steps);
         }
         let step = match name.text {
@@ -301,10 +303,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn now_is(&mut self, subject: Typed, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
-        if let (Kind::Topic, Ok(Operand::Variable(variable))) = (subject.kind, subject.operand())
-            && reader.sees_text()
+        if self.is_classic
+            && let Some(step) = self.classic_assignment(&subject, reader)?
         {
-            return Ok(vec![Step::Assign(variable, self.value(reader)?.value)]);
+            return Ok(vec![step]);
         }
         let negated = reader.eat("not");
         let mut after = *reader;
@@ -359,7 +361,8 @@ impl<'a> Compiler<'a> {
 
     /// `add AMOUNT to NUMBER`, `subtract AMOUNT from NUMBER` or `score N`
     fn arithmetic(&mut self, keyword: Name, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
-        let amount = self.amount(reader, if self.is_classic { Range::WHOLE } else { ANY_AMOUNT })?;
+        let amount =
+            self.amount(reader, if self.is_classic { Range::WHOLE } else { ANY_AMOUNT })?;
         let (how, link) = if keyword.text == "subtract" {
             (Arithmetic::Subtract, "from")
         } else {

@@ -49,7 +49,9 @@ impl<'a> Compiler<'a> {
     pub fn fixed_text(&self, span: Span) -> Checked<String> {
         let literal = |piece| match piece {
             Piece::Literal(text, _) => Ok(text),
-            Piece::Brackets(span) if self.is_classic && self.source(span) == "line" => Ok("\n".into()),
+            Piece::Brackets(span) if self.is_classic && self.source(span) == "line" => {
+                Ok("\n".into())
+            }
             Piece::Brackets(span) => span.fail("this text cannot change in play"),
         };
         Ok(self.pieces(span)?.into_iter().map(literal).collect::<Checked<String>>()?.trim().into())

@@ -78,8 +78,7 @@ impl<'a> Compiler<'a> {
         let first = self.model.names.len();
         let number = |line: &Line| {
             let position = all.iter().position(|other| std::ptr::eq(*other, line));
-            position
-                .map_or(Thing::NOTHING, |position| Thing((first + position) as u8))
+            position.map_or(Thing::NOTHING, |position| Thing((first + position) as u8))
         };
         self.model.places = things.iter().map(|it| it.1.map_or(Thing::NOTHING, number)).collect();
         // The library's only room or thing is the player.
@@ -101,7 +100,8 @@ impl<'a> Compiler<'a> {
         let name = Reader::new(line).after(1).name()?;
         let kind = if is_room { Kind::Room } else { Kind::Thing };
         let (words, plurals) = Default::default();
-        let declared = Declared { name, kind, line, words, adjectives: 0, plurals, is_placed: false };
+        let declared =
+            Declared { name, kind, line, words, adjectives: 0, plurals, is_placed: false };
         if self.things.insert(thing, declared).is_some() {
             return line.span().fail("this has been said already");
         }
@@ -113,7 +113,11 @@ impl<'a> Compiler<'a> {
             };
             self.note(declared);
         }
-        if thing == Thing::NOTHING { Ok(()) } else { self.define(name, Symbol::Constant(thing, kind)) }
+        if thing == Thing::NOTHING {
+            Ok(())
+        } else {
+            self.define(name, Symbol::Constant(thing, kind))
+        }
     }
 
     pub fn build_world(&mut self, lines: &'a [Line]) {

@@ -31,7 +31,11 @@ impl Typed {
 
     pub fn of_kind(self, kinds: &[Kind]) -> Checked<Typed> {
         let stands_in = self.kind == Kind::Nothing && kinds != [Kind::Thing];
-        if stands_in || self.kind == Kind::Any || kinds.contains(&Kind::Any) || kinds.contains(&self.kind) {
+        if stands_in
+            || self.kind == Kind::Any
+            || kinds.contains(&Kind::Any)
+            || kinds.contains(&self.kind)
+        {
             return Ok(self);
         }
         let wanted: Vec<_> = kinds.iter().map(|kind| kind.describe()).collect();

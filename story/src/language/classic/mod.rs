@@ -90,7 +90,10 @@ impl<'a> Compiler<'a> {
             }
             word => {
                 let problem = format!("no declaration in a classic story starts with `{word}`");
-                Err(line.tokens[0].span.problem(problem).suggest(word, DECLARATIONS.iter().copied()))
+                Err(line.tokens[0]
+                    .span
+                    .problem(problem)
+                    .suggest(word, DECLARATIONS.iter().copied()))
             }
         }
     }

@@ -31,6 +31,13 @@ impl<'a> Compiler<'a> {
                 let none = Step::Assign(local, Thing::NOTHING.into());
                 Step::If(is_direction(), vec![Step::Assign(local, exit)], vec![none])
             }
+            "let" if reader.after(1).sees("be nothing") || reader.after(1).sees("be nowhere") => {
+                let kind =
+                    if reader.after(2).sees("nothing") { Kind::PerhapsThing } else { Kind::Room };
+                let local = self.new_local(reader.name()?.text, kind);
+                *reader = reader.after(2);
+                Step::Assign(local, Thing::NOTHING.into())
+            }
             "panel" => {
                 let body = self.body(reader)?;
                 if Step::any(&body, &|it| matches!(it, Step::Stop | Step::Return | Step::Halt)) {
@@ -51,9 +58,29 @@ impl<'a> Compiler<'a> {
         if reader.eat("player to") {
             return Ok(Step::Go(self.room(reader)?.operand()?));
         }
-        let thing = self.thing(reader)?.operand()?;
+        let thing = self.value(reader)?;
+        let is_doubtful = thing.kind == Kind::PerhapsThing;
+        let thing = if is_doubtful { thing } else { thing.of_kind(&[Kind::Thing])? }.operand()?;
         reader.expect("to")?;
-        Ok(Step::Move(thing, self.room(reader)?.value))
+        let step = Step::Move(thing, self.room(reader)?.value);
+        let is_there = !Test::Same(thing.into(), Thing::NOTHING.into());
+        Ok(if is_doubtful { Step::when(is_there, vec![step]) } else { step })
+    }
+
+    /// What follows `now noun is`, or the same for a local that may be nothing.
+    pub fn classic_assignment(
+        &mut self,
+        subject: &Typed,
+        reader: &mut Reader,
+    ) -> Checked<Option<Step>> {
+        let (kinds, variable) = match (subject.kind, subject.operand()) {
+            (Kind::Topic, Ok(Operand::Variable(it))) => ([Kind::Topic, Kind::Direction], it),
+            (Kind::PerhapsThing, Ok(Operand::Variable(it))) => {
+                ([Kind::Thing, Kind::PerhapsThing], it)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Step::Assign(variable, self.value(reader)?.of_kind(&kinds)?.value)))
     }
 
     fn room(&mut self, reader: &mut Reader) -> Checked<Typed> {

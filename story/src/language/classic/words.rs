@@ -180,11 +180,12 @@ impl<'a> Compiler<'a> {
         let table = if is_hook { &mut self.model.hooks } else { &mut self.model.performed };
         let earlier = std::mem::replace(&mut table[index], routine);
         match self.origins.get(&earlier) {
-            Some(&at) => line.span().fail(format!("this is said already, {}", self.whereabouts(at))),
+            Some(&at) => {
+                line.span().fail(format!("this is said already, {}", self.whereabouts(at)))
+            }
             None => Ok(()),
         }
     }
-
 }
 
 fn add_meaning(meanings: &mut Vec<Vec<String>>, span: Span) -> Checked<Thing> {

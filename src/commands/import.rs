@@ -1,0 +1,58 @@
+//! `rushlight import`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueHint};
+use rushlight_story::{FILE_LIMIT, Quirks};
+
+use crate::files;
+use crate::options::Dialect;
+use crate::report::{plain, usage};
+
+const EXAMPLES: &str = "Examples:
+  rushlight import pirate.dat               writes pirate.story
+  rushlight import mall.json -o mine.story";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A .dat, .sao or .json file
+    #[arg(value_hint = ValueHint::FilePath)]
+    game: PathBuf,
+    /// The story to write [default: the game's name, in this folder]
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+    /// Write over a story that is there already
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    dialect: Dialect,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { game, replace, .. } = &arguments;
+    let output = arguments.output.unwrap_or_else(|| format!("{}.story", files::stem(game)).into());
+    if files::extension(&output) != "story" {
+        return Err(usage(format!("{} must end in .story", output.display())));
+    }
+    let bytes = files::read(game, FILE_LIMIT)?;
+    let story = rushlight_story::read_as_written(game, &bytes, arguments.dialect.quirks())
+        .and_then(|model| {
+            rushlight_story::import(&model, &game.file_name().unwrap_or_default().to_string_lossy())
+        })
+        .with_context(|| game.display().to_string())?;
+    // A game within the limits of its own format may be past those of a story.
+    rushlight_story::read_as_written(&output, story.as_bytes(), Quirks::default())?;
+
+    let is_free = !output.exists() || files::read(&output, FILE_LIMIT)? == story.as_bytes();
+    ensure!(
+        is_free || *replace,
+        "{} is there already: choose another name with -o, or add --replace",
+        output.display()
+    );
+    files::write(&output, story.as_bytes())?;
+    let (name, lines) = (plain(&output.to_string_lossy()), story.lines().count());
+    Ok(writeln!(io::stdout(), "Wrote {name}: {lines} lines, which play as the original does.")?)
+}

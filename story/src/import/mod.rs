@@ -1,0 +1,52 @@
+//! Writes a `.dat` or JSON game as a classic story.
+//!
+//! It prints the model that the game's reader made, routine by routine. So the story holds the
+//! interpreter's part too, and no rule of either format is written a second time here.
+
+mod conditions;
+mod names;
+mod page;
+mod spelling;
+mod steps;
+mod tidy;
+mod world;
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+
+use crate::model::{Model, RoutineId, Variable};
+use crate::usage::Usage;
+use names::Names;
+use page::Page;
+use spelling::Spelling;
+
+struct Writer<'a> {
+    model: &'a Model,
+    spelling: Spelling,
+    names: Names,
+    /// The routines that some step calls.
+    called: BTreeSet<RoutineId>,
+    page: Page,
+    /// The local variables that are in scope, with their names.
+    locals: Vec<(Variable, String)>,
+}
+
+/// `model` is the game as it was written. `source` names its file.
+pub fn import(model: &Model, source: &str) -> Result<String> {
+    ensure!(!model.nested, "it is a story already");
+    let spelling = Spelling::of(model);
+    let names = Names::choose(model, &spelling);
+    let callees = model.routines.iter().map(|routine| Usage::of_steps(&routine.steps).calls);
+    let called = callees.flat_map(|calls| calls.into_keys()).collect();
+    let mut writer =
+        Writer { model, spelling, names, called, page: Page::default(), locals: Vec::new() };
+    writer.header(source);
+    writer.rooms()?;
+    writer.things()?;
+    writer.declarations();
+    writer.nouns();
+    writer.verbs()?;
+    writer.routines()?;
+    Ok(writer.page.finish())
+}
