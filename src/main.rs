@@ -21,7 +21,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{boot, check, completions, export, inspect, new, play, size, test};
+use commands::{boot, check, completions, export, import, inspect, new, play, size, test};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,6 +65,8 @@ enum Command {
     Map(commands::map::Arguments),
     /// Print a script that makes the Tab key complete these commands
     Completions(completions::Arguments),
+    /// Turn a Scott Adams or JSON game into a story that you can read and extend
+    Import(import::Arguments),
 }
 
 fn run() -> Result<()> {
@@ -78,6 +80,7 @@ fn run() -> Result<()> {
         Some(Command::Export(arguments)) => export::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Test(arguments)) => test::run(arguments),
+        Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Inspect(arguments)) => inspect::run(arguments),
         Some(Command::Map(arguments)) => commands::map::run(arguments),
         Some(Command::Size(arguments)) => size::run(arguments),

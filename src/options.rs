@@ -114,6 +114,13 @@ pub struct Rules {
     #[arg(long, value_name = "N", conflicts_with = "seed")]
     #[arg(value_parser = clap::value_parser!(u8).range(0..=99))]
     dice: Option<u8>,
+    #[command(flatten)]
+    dialect: Dialect,
+}
+
+/// The rules that Scott Adams interpreters disagree on.
+#[derive(Args, Clone, Copy, Default)]
+pub struct Dialect {
     /// In a .dat game, skip the built-in GET or DROP when the noun's own lines fail
     #[arg(long)]
     no_fallback: bool,
@@ -122,21 +129,27 @@ pub struct Rules {
     remove_lamp: bool,
 }
 
+impl Dialect {
+    pub fn quirks(self) -> Quirks {
+        Quirks { no_fallback: self.no_fallback, remove_lamp: self.remove_lamp }
+    }
+}
+
 impl Rules {
     pub fn dice(self) -> Option<Dice> {
         self.dice.map(Dice::Fixed).or(self.seed.map(Dice::Seeded))
     }
 
     pub fn quirks(self) -> Quirks {
-        Quirks { no_fallback: self.no_fallback, remove_lamp: self.remove_lamp }
+        self.dialect.quirks()
     }
 
     pub fn refuse(self, reason: &str) -> Result<()> {
         let given = [
             ("--seed", self.seed.is_some()),
             ("--dice", self.dice.is_some()),
-            ("--no-fallback", self.no_fallback),
-            ("--remove-lamp", self.remove_lamp),
+            ("--no-fallback", self.dialect.no_fallback),
+            ("--remove-lamp", self.dialect.remove_lamp),
         ];
         refuse_options(&given, reason)
     }

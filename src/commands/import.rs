@@ -32,13 +32,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { game, replace, .. } = &arguments;
-    let output = arguments.output.unwrap_or_else(|| format!("{}.story", files::stem(game)).into());
+    let Arguments { game, output, replace, dialect } = arguments;
+    let output = output.unwrap_or_else(|| format!("{}.story", files::stem(&game)).into());
     if files::extension(&output) != "story" {
         return Err(usage(format!("{} must end in .story", output.display())));
     }
-    let bytes = files::read(game, FILE_LIMIT)?;
-    let story = rushlight_story::read_as_written(game, &bytes, arguments.dialect.quirks())
+    let bytes = files::read(&game, FILE_LIMIT)?;
+    let story = rushlight_story::read_as_written(&game, &bytes, dialect.quirks())
         .and_then(|model| {
             rushlight_story::import(&model, &game.file_name().unwrap_or_default().to_string_lossy())
         })
@@ -48,7 +48,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
 
     let is_free = !output.exists() || files::read(&output, FILE_LIMIT)? == story.as_bytes();
     ensure!(
-        is_free || *replace,
+        is_free || replace,
         "{} is there already: choose another name with -o, or add --replace",
         output.display()
     );

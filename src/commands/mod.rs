@@ -4,6 +4,7 @@ pub mod boot;
 pub mod check;
 pub mod completions;
 pub mod export;
+pub mod import;
 pub mod inspect;
 pub mod map;
 pub mod new;

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use crate::model::{Model, RoutineId, Variable};
+use crate::model::{Model, RoutineId, Thing, Variable};
 use crate::usage::Usage;
 use names::Names;
 use page::Page;
@@ -27,6 +27,7 @@ struct Writer<'a> {
     names: Names,
     /// The routines that some step calls.
     called: BTreeSet<RoutineId>,
+    nameless: BTreeSet<Thing>,
     page: Page,
     /// The local variables that are in scope, with their names.
     locals: Vec<(Variable, String)>,
@@ -39,8 +40,15 @@ pub fn import(model: &Model, source: &str) -> Result<String> {
     let names = Names::choose(model, &spelling);
     let callees = model.routines.iter().map(|routine| Usage::of_steps(&routine.steps).calls);
     let called = callees.flat_map(|calls| calls.into_keys()).collect();
-    let mut writer =
-        Writer { model, spelling, names, called, page: Page::default(), locals: Vec::new() };
+    let mut writer = Writer {
+        model,
+        spelling,
+        names,
+        called,
+        nameless: world::nameless(model),
+        page: Page::default(),
+        locals: Vec::new(),
+    };
     writer.header(source);
     writer.rooms()?;
     writer.things()?;

@@ -12,8 +12,9 @@ const USUAL_WORDS: usize = 3;
 /// A name takes more words, up to this many, to differ from another.
 const MOST_WORDS: usize = 6;
 const LONGEST_WORD: usize = 14;
-const SMALL_WORDS: &str = "a am an and are as at be by can for from has have here i im in into is \
-    it its me my of on or s some that the there theres this to very was which with you your youre";
+const SMALL_WORDS: &str = "a am an and are as at be behind by can for from has have here i im in \
+    into is it its just me my near of on or over s some that the there theres this to under very \
+    was which with you your youre";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Named {
@@ -60,7 +61,9 @@ impl Names {
                 names.chosen.insert(thing, text.trim().to_lowercase());
             } else {
                 let kind = if number > model.player.0 { "item" } else { "room" };
-                names.add_words(thing, telling_words(text), USUAL_WORDS, kind);
+                let clause = text.split(['.', ',', '!', '(', '\n']).next().unwrap_or_default();
+                let usual = telling_words(clause).len().clamp(1, USUAL_WORDS);
+                names.add_words(thing, telling_words(text), usual, kind);
             }
         }
         let mut deeds = Deeds { spelling, found: BTreeMap::new() };
@@ -69,7 +72,11 @@ impl Names {
         }
         model.routines.iter().for_each(|routine| deeds.search(&routine.steps, None, None));
         for flag in (0..model.flags).map(|it| Flag(it as u8)) {
-            names.add(Named::Flag(flag), deeds.found.get(&flag).map_or("", String::as_str), "flag");
+            names.add(
+                Named::Flag(flag),
+                deeds.found.get(&flag).map_or("other flag", String::as_str),
+                "flag",
+            );
         }
         names
     }

@@ -9,15 +9,15 @@ use crate::model::{Model, Thing};
 use crate::usage::Usage;
 
 /// A game's text seldom has the verbs that it takes. Where two start alike, the likelier is first.
-const VERBS: &str = "go get drop cut dig eat hit pay put rub run say see tie use \
-    again answer attack blow break bribe build burn carry catch charge chop clean \
-    climb close cover crawl cross dance describe destroy drink drive empty enter examine exit \
-    extinguish feed feel fill find fire fold follow give grab hello help hide hold ignite insert \
-    inventory jump kick kill kiss knock launch leave lift light listen load lock look lower make \
-    melt move offer open pick play point pour press pull push quit raise read release remove \
-    repair ride ring sail save score scream search shake shoot shout sing sleep smash smell smoke \
-    speak spill stand start steal stop swim swing take talk taste tell throw touch turn unlock \
-    unlight untie wait wake walk wash wave wear wind yell";
+const VERBS: &str = "go get drop look help examine inventory again answer attack blow break bribe \
+    build burn carry catch charge chop clean climb close cover crawl cross cut dance describe \
+    destroy dig drink drive eat empty enter exit extinguish feed feel fill find fire fold follow \
+    give grab hello hide hit hold ignite insert jump kick kill kiss knock launch leave lift light \
+    listen load lock lower make melt move offer open pay pick play point pour press pull push put \
+    quit raise read release remove repair ride ring rub run sail save say score scream search see \
+    shake shoot shout sing sleep smash smell smoke speak spill stand start steal stop swim swing \
+    take talk taste tell throw tie touch turn unlock unlight untie use wait wake walk wash wave \
+    wear wind yell";
 
 pub struct Spelling {
     /// The words of each meaning, from 1.
@@ -42,7 +42,9 @@ impl Spelling {
             let whole = |word: &String| {
                 let word = word.to_lowercase();
                 let mut guesses = sources.iter().copied().flatten().enumerate();
-                let guess = guesses.find(|(_, it)| word.len() == length && it.starts_with(&word));
+                let is_clipped = word.len() == length;
+                let guess =
+                    guesses.find(|it| *it.1 == word || is_clipped && it.1.starts_with(&word));
                 guess.map_or((usize::MAX, word.clone()), |(rank, it)| (rank, it.clone()))
             };
             let mut words = Vec::from_iter(words.iter().map(whole));

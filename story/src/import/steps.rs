@@ -143,7 +143,7 @@ impl Writer<'_> {
     }
 
     fn as_listed(&self, thing: &str) -> String {
-        if self.items().all(|thing| !self.bare_name(thing).is_empty()) {
+        if self.nameless.is_empty() {
             return format!(" [{thing}].");
         }
         format!("[if {thing} is not {}] [{thing}].[end]", self.names.of(Named::Nameless))

@@ -1,6 +1,6 @@
 //! The part of a story that declares: its rooms, things, state and nouns.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
@@ -8,8 +8,38 @@ use super::Writer;
 use super::names::Named;
 use super::page::quoted;
 use crate::characters::plain;
-use crate::model::{Flag, Number, State, Thing, Trait, Variable};
-use crate::usage::Usage;
+use crate::model::{
+    Call, Flag, Model, Number, Operand, State, Step, Test, Thing, Trait, Value, Variable,
+};
+
+/// Each with the place that it starts in.
+fn things(model: &Model) -> impl Iterator<Item = (Thing, Thing)> {
+    (model.first_thing()..).map(|number| Thing(number as u8)).zip(model.places.iter().copied())
+}
+
+/// The things that a list must pass over. Most games have blank ones, but never bring them in.
+pub fn nameless(model: &Model) -> BTreeSet<Thing> {
+    let mut moved = BTreeSet::new();
+    for routine in &model.routines {
+        Step::each(&routine.steps, &mut |step| match step {
+            Step::Move(thing, _) => moved.extend([*thing]),
+            Step::Swap(one, Value::Operand(other)) => moved.extend([*one, *other]),
+            Step::Call(call) | Step::If(Test::Stops(call), ..) => moved.extend(given(call)),
+            Step::If(Test::Not(test), ..) if let Test::Stops(call) = &**test => {
+                moved.extend(given(call))
+            }
+            _ => {}
+        });
+    }
+    let is_seen =
+        |&(thing, place): &(Thing, Thing)| place != Thing::NOTHING || moved.contains(&thing.into());
+    let seen = things(model).filter(is_seen).map(|(thing, _)| thing);
+    seen.filter(|thing| model.names[usize::from(thing.0)].is_empty()).collect()
+}
+
+fn given(call: &Call) -> Option<Operand> {
+    if let Some(Value::Operand(thing)) = call.argument { Some(thing) } else { None }
+}
 
 impl Writer<'_> {
     pub(super) fn header(&mut self, source: &str) {
@@ -55,14 +85,15 @@ impl Writer<'_> {
     pub(super) fn things(&mut self) -> Result<()> {
         let descriptions = self.descriptions()?;
         self.page.section("Things, in the order that lists show them");
-        for (thing, &place) in self.items().zip(&self.model.places) {
+        for (thing, place) in things(self.model) {
             let place = match place {
                 Thing::NOTHING => None,
                 _ if place == self.model.player => Some("carried by player".into()),
                 room => Some(format!("in {}", self.names.thing(room))),
             };
             let name = self.bare_name(thing);
-            let nameless = name.is_empty().then(|| self.names.of(Named::Nameless).into());
+            let nameless =
+                self.nameless.contains(&thing).then(|| self.names.of(Named::Nameless).into());
             let facts =
                 Vec::from_iter(place.into_iter().chain(self.attributes(thing)).chain(nameless));
             let lines = Vec::from_iter((!facts.is_empty()).then(|| facts.join(", ")));
@@ -72,12 +103,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub(super) fn items(&self) -> impl Iterator<Item = Thing> + use<> {
-        (self.model.first_thing()..self.model.names.len()).map(|number| Thing(number as u8))
-    }
-
     /// The model's name holds the space and the full stop that it has in a list.
-    pub(super) fn bare_name(&self, thing: Thing) -> String {
+    fn bare_name(&self, thing: Thing) -> String {
         let listed = self.model.names[usize::from(thing.0)].trim_start();
         listed.strip_suffix('.').unwrap_or(listed).into()
     }
@@ -113,17 +140,17 @@ impl Writer<'_> {
     }
 
     pub(super) fn declarations(&mut self) {
-        let (model, used) = (self.model, Usage::of(self.model));
+        let model = self.model;
         let labels = &model.labels;
-        let flags = used.flags_read.union(&used.flags_set).filter(|&&flag| flag > Flag::OVER);
+        let flags = (usize::from(Flag::OVER.0) + 1..model.flags).map(|it| Flag(it as u8));
         let shared = labels.variables.keys().filter(|&&variable| !model.is_local(variable));
-        let has_nameless = self.items().any(|thing| self.bare_name(thing).is_empty());
+        let has_nameless = !self.nameless.is_empty();
         let traits = labels.traits.keys().map(|&it| Named::Trait(it));
         let kinds: [(&str, Vec<Named>); 6] = [
             ("property", labels.properties.keys().map(|&it| Named::Property(it)).collect()),
             ("trait", traits.chain(has_nameless.then_some(Named::Nameless)).collect()),
             ("state", labels.states.keys().map(|&it| Named::State(it)).collect()),
-            ("flag", flags.map(|&it| Named::Flag(it)).collect()),
+            ("flag", flags.map(Named::Flag).collect()),
             ("variable", shared.map(|&it| Named::Variable(it)).collect()),
             (
                 "number",
