@@ -228,3 +228,30 @@ fn each_json_game_is_won_and_plays_random_commands_alike_from_16k_disks() {
         }
     }
 }
+
+#[test]
+fn every_game_plays_alike_once_imported() {
+    let games =
+        [files("games", &["dat", "sao"]), files("json", &["json"]), files("cases", &["dat"])];
+    for path in games.concat() {
+        imports::assert_import_plays_alike(&path, &fs::read(&path).unwrap(), 30);
+    }
+}
+
+#[test]
+fn each_walkthrough_gives_the_same_transcript_once_imported() {
+    let wins = WINS.map(|(name, _)| (corpus("games").join(name), walkthrough(name, "txt")));
+    let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/json");
+    let json = files("json", &["json"]).into_iter().map(|game| {
+        let script = own.join(game.file_name().unwrap()).with_extension("walkthrough");
+        (game, script)
+    });
+    for (game, script) in wins.into_iter().chain(json) {
+        let name = game.file_name().unwrap().to_str().unwrap();
+        let folder = Folder::with(name, fs::read(&game).unwrap());
+        folder.succeed(&format!("import {name} -o imported.story"));
+        let [original, imported] = [name, "imported.story"]
+            .map(|file| folder.transcript("play --dice 49", file, &text(&script)));
+        assert_eq!(original, imported, "{name}");
+    }
+}

@@ -9,6 +9,7 @@ mod errors;
 mod fixtures;
 mod flagship;
 mod images;
+mod import;
 mod inspect;
 mod map;
 mod moving;

@@ -1,5 +1,6 @@
 //! Runs the program as a user would, in a folder of its own.
 
+pub mod imports;
 pub mod large;
 
 use std::fs;

@@ -8,37 +8,17 @@ use super::Writer;
 use super::names::Named;
 use super::page::quoted;
 use crate::characters::plain;
-use crate::model::{
-    Call, Flag, Model, Number, Operand, State, Step, Test, Thing, Trait, Value, Variable,
-};
+use crate::model::{Flag, Model, Number, State, Thing, Trait, Variable};
 
 /// Each with the place that it starts in.
 fn things(model: &Model) -> impl Iterator<Item = (Thing, Thing)> {
     (model.first_thing()..).map(|number| Thing(number as u8)).zip(model.places.iter().copied())
 }
 
-/// The things that a list must pass over. Most games have blank ones, but never bring them in.
+/// The things that a list must pass over.
 pub fn nameless(model: &Model) -> BTreeSet<Thing> {
-    let mut moved = BTreeSet::new();
-    for routine in &model.routines {
-        Step::each(&routine.steps, &mut |step| match step {
-            Step::Move(thing, _) => moved.extend([*thing]),
-            Step::Swap(one, Value::Operand(other)) => moved.extend([*one, *other]),
-            Step::Call(call) | Step::If(Test::Stops(call), ..) => moved.extend(given(call)),
-            Step::If(Test::Not(test), ..) if let Test::Stops(call) = &**test => {
-                moved.extend(given(call))
-            }
-            _ => {}
-        });
-    }
-    let is_seen =
-        |&(thing, place): &(Thing, Thing)| place != Thing::NOTHING || moved.contains(&thing.into());
-    let seen = things(model).filter(is_seen).map(|(thing, _)| thing);
-    seen.filter(|thing| model.names[usize::from(thing.0)].is_empty()).collect()
-}
-
-fn given(call: &Call) -> Option<Operand> {
-    if let Some(Value::Operand(thing)) = call.argument { Some(thing) } else { None }
+    let things = things(model).map(|(thing, _)| thing);
+    things.filter(|thing| model.names[usize::from(thing.0)].is_empty()).collect()
 }
 
 impl Writer<'_> {
