@@ -5,3 +5,11 @@ room player ""
 
 # A test calls this once it has arranged the world.
 routine catch_up: return
+
+routine victory:
+  "You have won."
+  now over
+
+routine defeat:
+  "You have lost."
+  now over

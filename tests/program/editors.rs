@@ -8,6 +8,7 @@ use crate::support::*;
 
 const GRAMMAR: &str = include_str!("../../editors/vscode/story.tmLanguage.json");
 const LANGUAGE: &str = include_str!("../../docs/language.md");
+const CLASSIC: &str = include_str!("../../docs/classic.md");
 const LIBRARY: &str = include_str!("../../docs/library.md");
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -49,7 +50,7 @@ fn the_grammar_has_the_words_of_the_reference_and_no_others() {
     let missing = BTreeSet::from_iter(reference.filter(|word| !coloured.contains(*word)));
     assert!(missing.is_empty(), "editors/vscode/story.tmLanguage.json lacks {missing:?}");
 
-    let documented = BTreeSet::from_iter(code(LANGUAGE).chain(code(LIBRARY)));
+    let documented = BTreeSet::from_iter([LANGUAGE, CLASSIC, LIBRARY].into_iter().flat_map(code));
     let stale = Vec::from_iter(coloured.iter().filter(|it| !documented.contains(it.as_str())));
     assert!(stale.is_empty(), "the language has no {stale:?}");
 }

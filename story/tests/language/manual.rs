@@ -58,6 +58,11 @@ fn the_examples_of_the_reference_compile_and_pass_their_test() {
 }
 
 #[test]
+fn the_classic_example_can_be_won() {
+    assert_eq!(story(&follow(&read("../docs/classic.md"))).warnings, [""; 0]);
+}
+
+#[test]
 fn the_library_has_what_its_page_lists() {
     let page = read("../docs/library.md");
     follow(&page);

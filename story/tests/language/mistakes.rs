@@ -11,11 +11,11 @@ room yard "Yard"
 
 /// Each case is a story's lines, with `;;` between them and `^` where the caret belongs, and then
 /// `=>` and part of the message. It must be the only one.
-fn check(cases: &str, diagnose: impl Fn(&str) -> Vec<String>) {
+fn check(world: &str, cases: &str, diagnose: impl Fn(&str) -> Vec<String>) {
     let mut wrong = Vec::new();
     for case in cases.lines().filter(|case| !case.is_empty()) {
         let (lines, wanted) = case.split_once(" => ").unwrap();
-        let source = [WORLD, &lines.replace(";;", "\n")].concat();
+        let source = [world, &lines.replace(";;", "\n")].concat();
         let (before, after) = source.split_once('^').unwrap();
         let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
         let place = format!("my.story:{}:{column}\n", before.split('\n').count());
@@ -28,7 +28,11 @@ fn check(cases: &str, diagnose: impl Fn(&str) -> Vec<String>) {
 }
 
 fn errors(cases: &str) {
-    check(cases, |source| match crate::try_story(source.as_bytes()) {
+    errors_in(WORLD, cases);
+}
+
+fn errors_in(world: &str, cases: &str) {
+    check(world, cases, |source| match crate::try_story(source.as_bytes()) {
         Ok(_) => Vec::new(),
         Err(errors) => errors.split("\n\n").map(String::from).collect(),
     });
@@ -228,6 +232,7 @@ parser two words;;adverb softly;;every turn when adverb is ^softly: "x" => full-
 fn warnings() {
     assert_eq!(story(WORLD).warnings, [""; 0]);
     check(
+        WORLD,
         r#"
 room ^den "Den";;  south to hall;;  thing rug "rug" => nothing leads to `den`
 thing ^pin "pin" => nothing brings it into play
@@ -273,6 +278,32 @@ extend routine ^tuch it: stop => did you mean `touch`
 extend routine ^list_exits it: stop => is not given a thing
 extend routine ^turn_rules: stop => made from rules
 include ^nonsense => has no part
+"#,
+    );
+}
+
+#[test]
+fn a_classic_story_has_no_library_and_moves_only_things() {
+    let world = "parser classic, 3 letters\nvariable spot\nroom hall \"Hall\"\nthing hat \"Hat\"\n";
+    errors_in(
+        world,
+        r#"
+^timer fuse 3 turns => no declaration in a classic story
+include ^combat => has no library
+at start: ^score 1 => needs the library
+^scenery wall "Wall" => needs the library
+at start: move ^spot to hall => this is a room, but a thing is needed
+at start: move ^nothing to hall => this is nothing
+at start: remove ^player => this is a room
+at start: move hat to ^hat => a room is needed
+routine lift it: remove it;;at start: lift ^hall => a thing is needed
+at start:;;  let held be nothing;;  remove ^held => perhaps nothing
+at start: ^panel: stop => must run to its end
+thing cup "Cup";;  ^thing pea "Pea" => cannot hold another
+room yard "Yard";;  ^north to hall when over => always open
+noun "lamp";;noun "^lame" => LAM has another meaning
+at start: if verb is "^fly": stop => no `verb` has this word
+at start: stop;;^at start: stop => said already
 "#,
     );
 }

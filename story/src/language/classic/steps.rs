@@ -45,7 +45,7 @@ impl<'a> Compiler<'a> {
                 }
                 return Ok(Some([vec![Step::BeginPanel], body, vec![Step::EndPanel]].concat()));
             }
-            "report" | "win" | "lose" | "nearby" | "score" | "do" | "try" => {
+            "report" | "nearby" | "score" | "do" | "try" => {
                 return self.refuse_if_classic(keyword.text, keyword.span).map(|()| None);
             }
             _ => return Ok(None),
