@@ -11,9 +11,10 @@ use crate::files;
 use crate::options::Dialect;
 use crate::report::{plain, usage};
 
-const EXAMPLES: &str = "Examples:
-  rushlight import pirate.dat               writes pirate.story
-  rushlight import mall.json -o mine.story";
+const EXAMPLES: &str = "\
+Examples:
+  rushlight import pirate.dat                Writes pirate.story
+  rushlight import mall.json -o mine.story   Gives the story another name";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]

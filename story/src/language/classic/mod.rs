@@ -11,7 +11,7 @@ mod words;
 mod world;
 
 use super::Compiler;
-use super::declare::is_choice;
+use super::declare::{THING_KEYWORDS, is_choice};
 use super::lexer::Line;
 use super::names::{Kind, Symbol};
 use super::source::{Checked, Span};
@@ -85,6 +85,7 @@ impl<'a> Compiler<'a> {
     fn classic_declaration(&mut self, line: &'a Line) -> Checked<()> {
         match line.word(0) {
             "verb" | "noun" => Ok(()),
+            word if THING_KEYWORDS.contains(&word) => Ok(()),
             word if word.is_empty() || DECLARATIONS.contains(&word) || is_choice(line) => {
                 self.declaration(line)
             }
