@@ -1,11 +1,22 @@
-//! The boot ROMs, assembled from `trs80.asm`, `apple2.asm` and `disk2.asm` on first use.
+//! The boot ROMs, assembled from `trs80/`, `apple2.asm` and `disk2.asm` on first use.
 
 use std::sync::{LazyLock, OnceLock};
 
 use rushlight_cross::Cpu;
 use rushlight_cross::asm::assemble;
 
-const TRS80: &str = include_str!("trs80.asm");
+const TRS80: &str = concat!(
+    include_str!("trs80/names.asm"),
+    include_str!("trs80/entries.asm"),
+    include_str!("trs80/start.asm"),
+    include_str!("trs80/disk.asm"),
+    include_str!("trs80/system.asm"),
+    include_str!("trs80/cassette.asm"),
+    include_str!("trs80/time.asm"),
+    include_str!("trs80/keyboard.asm"),
+    include_str!("trs80/screen.asm"),
+    " ds rom_size - *, 0",
+);
 const APPLE2: &str = include_str!("apple2.asm");
 const DISK2: &str = include_str!("disk2.asm");
 
