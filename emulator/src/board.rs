@@ -44,9 +44,9 @@ pub struct Board {
     pub memory: Box<[u8; ADDRESSES]>,
     pub ram: Range<usize>,
     pub touched: Box<[bool; ADDRESSES]>,
-    /// Seeded, so that every run is the same.
     /// The address in RAM that was read last.
     pub last_read: u16,
+    /// Seeded, so that every run is the same.
     pub noise: Rng,
     pub typist: Typist,
     pub deck: Deck,

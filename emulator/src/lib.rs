@@ -2,8 +2,8 @@
 //!
 //! A [`Machine`] has the same verbs for every [`Model`]. Inside, `trs80` and `apple2` each wire a
 //! processor to an address decoder. What they have in common is a `board`: memory, the clock, and
-//! the owner, who types (`typist`), works the cassette deck (`deck`) and copies down what the
-//! screen says (`scribe`).
+//! the owner, who types (`typist`), works the cassette deck (`deck`), changes disks (`bay`) and
+//! copies down what the screen says (`scribe`).
 
 mod apple2;
 mod bay;
@@ -18,6 +18,7 @@ mod scribe;
 mod script;
 mod trs80;
 mod typist;
+mod watch;
 
 pub use machine::Machine;
 pub use model::Model;

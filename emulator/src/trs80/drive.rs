@@ -25,7 +25,8 @@ const INNERMOST_TRACK: u8 = 41;
 /// The head is wherever it was left.
 const TRACK_AT_POWER_ON: u8 = 17;
 
-/// A track's format, in bytes.
+/// A track's format, in bytes. Its gaps are tighter than those of our own images, so a driver that
+/// keeps up here keeps up there.
 pub struct Format {
     kind: Kind,
     length: u64,
