@@ -31,7 +31,7 @@ mod stories;
 pub mod support;
 mod testing;
 mod watch;
-#[path = "../../targets/media/tests/wear/mod.rs"]
+#[path = "../../targets/media/tests/recordings/wear.rs"]
 mod wear;
 mod web;
 mod wide;

@@ -6,7 +6,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::signal::{bits_of, byte_of};
+use crate::bits::{bits_of, byte_of};
 use crate::{Level, Part, Record, Signal, Survey};
 
 /// Where `LOAD` puts the program.

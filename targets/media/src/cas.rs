@@ -9,7 +9,7 @@ use std::iter::once;
 
 use anyhow::{Context, Result};
 
-use crate::signal::{bits_of, byte_of};
+use crate::bits::{bits_of, byte_of};
 use crate::{Level, Record, Signal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,14 +95,8 @@ pub fn signal(file: &[u8], baud: Baud) -> Signal {
     for bit in bits_of(file) {
         match baud {
             Baud::Low => {
-                signal.push_cycle(HALF_PULSE);
-                signal.push(Level::Rest, CELL / 2 - 2 * HALF_PULSE);
-                if bit {
-                    signal.push_cycle(HALF_PULSE);
-                    signal.push(Level::Rest, CELL / 2 - 2 * HALF_PULSE);
-                } else {
-                    signal.push(Level::Rest, CELL / 2);
-                }
+                push_half_cell(&mut signal, true);
+                push_half_cell(&mut signal, bit);
             }
             Baud::High => signal.push_cycle(if bit { HALF_CYCLE_ONE } else { HALF_CYCLE_ZERO }),
         }
@@ -111,6 +105,12 @@ pub fn signal(file: &[u8], baud: Baud) -> Signal {
         signal.push_cycle(HALF_CYCLE_ZERO);
     }
     signal
+}
+
+fn push_half_cell(signal: &mut Signal, has_pulse: bool) {
+    let half_pulse = if has_pulse { HALF_PULSE } else { 0 };
+    signal.push_cycle(half_pulse);
+    signal.push(Level::Rest, CELL / 2 - 2 * half_pulse);
 }
 
 /// The speed of a signal and the data after its sync byte, if it is a TRS-80 tape.

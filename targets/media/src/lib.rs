@@ -3,9 +3,10 @@
 //! A TRS-80 tape is made in layers: a [`Program`] becomes [`system`] records, those become a
 //! [`cas`] bit stream, that a [`Signal`], and that a [`wav`] file. An [`apple`] tape goes straight
 //! to a signal. [`Image::read`] takes any of the files apart again, and [`Tape`] also
-//! one that is damaged or holds data.
+//! one that is damaged or holds data. A [`disk`] is its sectors, whichever file holds them.
 
 pub mod apple;
+mod bits;
 pub mod cas;
 pub mod cmd;
 pub mod disk;

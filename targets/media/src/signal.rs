@@ -92,13 +92,3 @@ impl std::fmt::Debug for Signal {
         write!(formatter, "Signal({} stretches, {} s)", self.stretches.len(), self.seconds())
     }
 }
-
-/// Every tape format here sends the most significant bit first.
-pub(crate) fn bits_of(bytes: &[u8]) -> impl Iterator<Item = bool> {
-    bytes.iter().flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1 == 1))
-}
-
-/// Packs up to eight bits, filling up with zeros.
-pub(crate) fn byte_of(bits: &[bool]) -> u8 {
-    bits.iter().zip((0..8).rev()).map(|(&bit, place)| u8::from(bit) << place).sum()
-}

@@ -5,7 +5,7 @@
 
 use super::ibm::{DATA_MARKS, Density, FM, Found, ID_MARK, SYNC, TrackByte};
 use super::two_turns;
-use crate::signal::bits_of;
+use crate::bits::bits_of;
 
 const CELLS_A_BYTE: usize = 16;
 /// Several times what two turns of any real track hold.

@@ -6,7 +6,7 @@
 use std::array;
 
 use super::{Address, Disk, Flaw, Kind, SECTOR_SIZE, Sector, two_turns};
-use crate::signal::bits_of;
+use crate::bits::bits_of;
 
 /// The nibble for each six-bit value.
 pub const NIBBLES: [u8; 64] = [

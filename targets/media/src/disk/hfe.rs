@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::ibm::{self, Density, FM, Found, MFM};
 use super::{Disk, cells, number_at};
-use crate::signal::{bits_of, byte_of};
+use crate::bits::{bits_of, byte_of};
 
 const SIGNATURE: &[u8] = b"HXCPICFE";
 /// This version has commands among the samples.

@@ -1,7 +1,7 @@
 //! Tells the formats apart, and from tapes and programs. Only WOZ and HFE have a signature.
 
 use super::{Format, dmk, hfe, jv3, plain, woz};
-use crate::{cas, cmd};
+use crate::{cas, cmd, wav};
 
 /// By custom a TRS-80's boot sector begins so, and ours does.
 const TRS80_BOOT: &[u8] = &[0x00, 0xFE];
@@ -22,7 +22,7 @@ impl Format {
         Some(match file {
             _ if woz::begins(file) => Self::Woz,
             _ if hfe::begins(file) => Self::Hfe,
-            _ if file.starts_with(b"RIFF") || is_tape(file) => return None,
+            _ if wav::begins(file) || is_tape(file) => return None,
             _ if dmk::begins(file) => Self::Dmk,
             _ if !is_apple_size && is_program(file) => return None,
             _ if jv3::begins(file) => Self::Jv3,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crc::{CRC_32_ISO_HDLC, Crc};
 
 use super::{Disk, Kind, gcr, number_at};
-use crate::signal::{bits_of, byte_of};
+use crate::bits::{bits_of, byte_of};
 
 const CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 /// Shows up a transfer that changed line ends or dropped high bits.

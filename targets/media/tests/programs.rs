@@ -1,4 +1,5 @@
-//! Each format gives back what went in, and says what is wrong with a bad file.
+//! Each format of tape or program file gives back what went in, and says what is wrong with a bad
+//! file.
 
 use fastrand::Rng;
 use rushlight_media::{Baud, Image, Program, Signal, apple, cas, cmd, system, wav};
