@@ -30,6 +30,7 @@ mod stories;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod testing;
+mod tutorial;
 mod watch;
 #[path = "../../targets/media/tests/recordings/wear.rs"]
 mod wear;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rushlight_story::Dice;
 
-use crate::{HALL, begin, refusal, story};
+use crate::{HALL, begin, story};
 
 fn read(path: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
@@ -37,18 +37,6 @@ fn follow(page: &str) -> String {
         }
     }
     source
-}
-
-#[test]
-fn the_tutorial_can_be_followed() {
-    let page = read("../docs/tutorial.md");
-    let source = follow(&page);
-    let model = story(&source);
-    let report = model.tests.unwrap().run().unwrap();
-    assert_eq!(report.outcomes[0].failure, None);
-    assert_eq!([model.warnings, report.unprinted].concat(), [""; 0]);
-    let error = refusal(&source.replace("north to porch", "north to proch"));
-    assert!(page.contains(&error.replace("my.story", "tower.story")), "{error}");
 }
 
 #[test]
