@@ -13,6 +13,8 @@ use crate::{Part, Program, Record, Survey};
 const HEADER: u8 = 0x55;
 const DATA: u8 = 0x3C;
 const END: u8 = 0x78;
+/// The ROM skips any byte between records. Skipping others than this could hide a lost block.
+const FILLER: u8 = 0x00;
 const BASIC_HEADER: [u8; 3] = [0xD3; 3];
 const NAME_LENGTH: usize = 6;
 
@@ -77,6 +79,7 @@ fn survey_blocks(record: &Record, mut data: &[u8]) -> Survey {
     let mut number = 0;
     loop {
         number += 1;
+        data = &data[data.iter().take_while(|&&byte| byte == FILLER).count()..];
         let start = record.bytes.len() - data.len();
         let (time, at) = (record.time(start), record.at(start));
         let cut_off = || format!("the tape is cut off in block {number}{at}");

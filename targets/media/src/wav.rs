@@ -1,8 +1,9 @@
 //! A signal as sound.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
+use std::ops::Range;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 
 use crate::sound::{Meter, Trigger};
@@ -19,8 +20,18 @@ const SILENCE_LAST: Stretch = Stretch { level: Level::Rest, microseconds: 100_00
 const LOWEST_SAMPLE_RATE: u32 = 11_025;
 const LONGEST_MINUTES: u32 = 45;
 const MOST_CHANNELS: u16 = 8;
-/// A recorder that cannot go back to its header claims at least this many bytes there.
-const UNKNOWN_LENGTH: u64 = 0x7FFF_0000;
+/// A recorder that cannot go back to its header claims no bytes there, or at least this many.
+const UNKNOWN_LENGTH: usize = 0x7FFF_0000;
+
+const RIFF_HEADER_SIZE: usize = 12;
+// The format chunk, in its plain form.
+const FORMAT_SIZE: usize = 16;
+const FRAME_SIZE_PLACE: usize = 12;
+/// In place of the encoding, this says that it is given further on.
+const EXTENSIBLE: [u8; 2] = [0xFE, 0xFF];
+const EXTENSIBLE_ENCODING: Range<usize> = 24..26;
+
+const CUT_OFF: &str = "the WAV file is cut off";
 
 /// Mono, 8 bits, 44,100 Hz, after a second of silence.
 pub fn write(signal: &Signal) -> Vec<u8> {
@@ -64,12 +75,17 @@ pub fn begins(file: &[u8]) -> bool {
 /// Reads integer or floating-point samples. Of the channels that have a leader, it takes the
 /// loudest. They are never mixed, since two in opposite phase would cancel.
 pub fn read(file: &[u8]) -> Result<Signal> {
-    let WavSpec { channels, sample_rate, .. } = WavReader::new(file).map_err(explain)?.spec();
+    let reader = open(file)?;
+    let WavSpec { channels, sample_rate, .. } = reader.spec();
     ensure!(
         sample_rate >= LOWEST_SAMPLE_RATE,
         "the WAV file has {sample_rate} samples a second, and a tape needs {LOWEST_SAMPLE_RATE}"
     );
     ensure!(channels <= MOST_CHANNELS, "the WAV file has more than {MOST_CHANNELS} channels");
+    ensure!(
+        reader.duration() / sample_rate <= LONGEST_MINUTES * 60,
+        "the WAV file is longer than {LONGEST_MINUTES} minutes"
+    );
     let mut meters = vec![Meter::new(sample_rate); channels.into()];
     feed(file, &mut meters, Meter::push)?;
     let loudnesses = Vec::from_iter(meters.iter().map(Meter::loudness));
@@ -86,35 +102,61 @@ pub fn read(file: &[u8]) -> Result<Signal> {
 
 /// Gives each channel's samples to its own listener.
 fn feed<T>(file: &[u8], listeners: &mut [T], push: impl Fn(&mut T, f32)) -> Result<()> {
-    let reader = WavReader::new(file).map_err(explain)?;
-    let WavSpec { channels, sample_rate, sample_format, bits_per_sample } = reader.spec();
-    let sample_size = u64::from(bits_per_sample.div_ceil(8));
-    let claimed = u64::from(reader.len()) * sample_size;
-    let is_open_ended = claimed >= UNKNOWN_LENGTH;
-    ensure!(is_open_ended || claimed <= file.len() as u64, CUT_OFF);
-    let frames = claimed.min(file.len() as u64) / (sample_size * u64::from(channels));
-    ensure!(
-        frames / u64::from(sample_rate) <= u64::from(LONGEST_MINUTES) * 60,
-        "the WAV file is longer than {LONGEST_MINUTES} minutes"
-    );
+    let reader = open(file)?;
     let mut channel = 0;
     let mut deal = |sample: f32| {
         push(&mut listeners[channel], if sample.is_finite() { sample } else { 0.0 });
         channel = if channel + 1 == listeners.len() { 0 } else { channel + 1 };
     };
-    let outcome = match sample_format {
+    let outcome = match reader.spec().sample_format {
         SampleFormat::Float => reader.into_samples().try_for_each(|it| it.map(&mut deal)),
         SampleFormat::Int => {
             reader.into_samples::<i32>().try_for_each(|it| it.map(|sample| deal(sample as f32)))
         }
     };
-    match outcome {
-        Err(hound::Error::IoError(_)) if is_open_ended => Ok(()),
-        outcome => outcome.map_err(explain),
-    }
+    outcome.map_err(explain)
 }
 
-const CUT_OFF: &str = "the WAV file is cut off";
+/// hound is shown only a plain format and whole frames. Left to itself it trips on a chunk of odd
+/// size and on an open length, and takes the wrong end of a sample that is narrower than its bytes.
+fn open(file: &[u8]) -> Result<WavReader<impl Read>> {
+    hound::read_wave_header(&mut &*file).map_err(explain)?;
+    let (_, stated) = chunk(file, b"fmt ").context(CUT_OFF)?;
+    let mut format = *stated.first_chunk::<FORMAT_SIZE>().context(CUT_OFF)?;
+    if format.starts_with(&EXTENSIBLE) {
+        format[..2].copy_from_slice(stated.get(EXTENSIBLE_ENCODING).context(CUT_OFF)?);
+    }
+    let frame_size = u16::from_le_bytes([format[FRAME_SIZE_PLACE], format[FRAME_SIZE_PLACE + 1]]);
+    let samples = match chunk(file, b"data").context(CUT_OFF)? {
+        (0 | UNKNOWN_LENGTH.., rest) => rest,
+        (length, rest) => rest.get(..length).context(CUT_OFF)?,
+    };
+    let length = u32::try_from(samples.len()).unwrap_or(u32::MAX);
+    let header = [
+        &file[..RIFF_HEADER_SIZE],
+        b"fmt ",
+        &(FORMAT_SIZE as u32).to_le_bytes(),
+        &format,
+        b"data",
+        &(length - length % u32::from(frame_size.max(1))).to_le_bytes(),
+    ];
+    WavReader::new(Cursor::new(header.concat()).chain(samples)).map_err(explain)
+}
+
+/// The size that a chunk claims, and the file from its contents on.
+fn chunk<'a>(file: &'a [u8], name: &[u8; 4]) -> Option<(usize, &'a [u8])> {
+    let mut rest = file.get(RIFF_HEADER_SIZE..)?;
+    loop {
+        let (size, contents) = rest.get(name.len()..)?.split_first_chunk()?;
+        let size = u32::from_le_bytes(*size) as usize;
+        if rest.starts_with(name) {
+            return Some((size, contents));
+        }
+        // A zero should follow a chunk of odd size, but some writers leave it out.
+        rest = contents.get(size..)?;
+        rest = rest.strip_prefix(&[0]).unwrap_or(rest);
+    }
+}
 
 fn explain(error: hound::Error) -> anyhow::Error {
     match error {

@@ -30,6 +30,16 @@ fn system_records_are_laid_out_as_the_rom_reads_them() {
 }
 
 #[test]
+fn zeros_between_system_records_are_skipped_but_a_spoiled_marker_is_not() {
+    let tape = |marker: u8| {
+        let block = [marker, 0x02, 0x00, 0x43, 0x01, 0x02, 0x46];
+        cas::write(&[&b"\x55AB    \0\0"[..], &block, b"\0\x78\x01\x43"].concat(), Baud::Low)
+    };
+    assert_eq!(Image::read(&tape(0x3C)).unwrap().program(), &Program::new(0x4300, &[1, 2], 0x4301));
+    assert!(complaint(&tape(0x3D)).contains("nothing can be read from block 1 on"));
+}
+
+#[test]
 fn trs80_tapes_come_back_from_cas_and_wav() {
     let mut rng = Rng::with_seed(1);
     for baud in [Baud::Low, Baud::High].repeat(6) {

@@ -114,6 +114,39 @@ fn noise_beside_the_signal_and_an_unfinished_header_do_no_harm() {
     }
 }
 
+fn chunk(name: &[u8; 4], contents: &[u8]) -> Vec<u8> {
+    [name, &(contents.len() as u32).to_le_bytes(), contents].concat()
+}
+
+#[test]
+fn headers_as_other_recorders_write_them_are_read() {
+    let clean = trs80_tape(b"GAME", Baud::High);
+    // 24 bits at the top of each 32.
+    let samples = Vec::from_iter(clean[44..].iter().flat_map(|&byte| [0, 0, 0, byte ^ 0x80]));
+    let format = |encoding: u16, extension: &[u8]| {
+        let rates = [44_100_u32, 4 * 44_100].map(u32::to_le_bytes).concat();
+        chunk(
+            b"fmt ",
+            &[&encoding.to_le_bytes(), &[1, 0][..], &rates, &[4, 0, 32, 0], extension].concat(),
+        )
+    };
+    let pcm_in_24_bits = b"\x16\0\x18\0\x04\0\0\0\x01\0\0\0\0\0\x10\0\x80\0\0\xAA\0\x38\x9B\x71";
+    let (plain, note, whole) = (format(1, &[]), chunk(b"bext", b"odd"), samples.len() as u32);
+    for (what, chunks, length) in [
+        ("an odd chunk", [&note, &[0][..], &plain].concat(), whole),
+        ("an odd chunk with no padding", [&note[..], &plain].concat(), whole),
+        ("a long fact chunk", [plain.clone(), chunk(b"fact", &[1; 8])].concat(), whole),
+        ("an empty extension", format(1, &[0, 0]), whole),
+        ("samples narrower than their bytes", format(0xFFFE, pcm_in_24_bits), whole),
+        ("the longest length", plain.clone(), u32::MAX),
+        ("no length", plain.clone(), 0),
+    ] {
+        let file = [&clean[..12], &chunks, b"data", &length.to_le_bytes(), &samples].concat();
+        let tape = Tape::read(&file).unwrap_or_else(|error| panic!("{what}: {error}"));
+        assert_eq!(tape.readings().next(), Some(&b"GAME"[..]), "{what}");
+    }
+}
+
 #[test]
 fn a_drop_out_is_reported_with_its_block_and_time() {
     let mut rng = Rng::with_seed(4);
