@@ -109,6 +109,17 @@ fn a_damaged_program_is_not_run() {
     }
 }
 
+/// The genuine routine would send a byte of the boot sector, at 4210, to the port of the tape motor.
+#[test]
+fn the_model_3s_loader_fails_without_the_roms_routine_that_clears_the_screen() {
+    let [_, cloak] = &*CLOAKS;
+    let mut rom = rushlight_roms::MODEL_3.bytes.clone();
+    rom[0x01C9] = 0x76; // HALT
+    let mut emulator = Emulator::new(cloak.model, 16, Some(&rom)).unwrap();
+    emulator.boot(cloak.flawed(20, Flaw::BadData), None).unwrap();
+    assert_eq!(emulator.screen().to_string().trim(), "DISK ERROR");
+}
+
 #[test]
 fn a_lost_head_is_found_again() {
     for (model, origin, misplace) in [

@@ -1,6 +1,7 @@
 ; Works the Model I's WD1771 or the Model III's WD1793, for both the game and the boot sector.
 ;
 ; No wait for a command needs a count. The motor stops by itself, and the status then says "not ready".
+; The bit for a write fault is not tested, since the engine reads back all that it writes.
         if link.model_3
 DISK_COMMAND = $f0              ; a port
 DISK_SELECT = $f4

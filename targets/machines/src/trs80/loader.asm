@@ -35,7 +35,9 @@ load:   ld sp,LOADER
         cp link.first_sector + link.sectors
         jr nz,.next
         jp link.entry
-.fail:  call $01c9              ; the ROM clears the screen
+.fail:  if link.model_3 == 0    ; a Model III's screen is clear, and we lie over its ROM's variables
+        call $01c9              ; the ROM clears the screen
+        endif
         ld hl,.message
         ld de,$3c00
         ld bc,.message_end - .message
