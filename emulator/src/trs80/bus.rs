@@ -14,6 +14,7 @@ const DEVICES: u16 = 0x3000;
 /// A read gives the causes of an interrupt, and a write selects a drive.
 const INTERFACE: u16 = 0x37E0;
 const CASSETTE_UNIT: u16 = 0x37E4;
+const PRINTER: u16 = 0x37E8;
 const CONTROLLER: u16 = 0x37EC;
 const AFTER_CONTROLLER: u16 = 0x37F0;
 const KEYBOARD: u16 = 0x3800;
@@ -164,6 +165,7 @@ impl Bus {
                 self.board.poll_keyboard();
                 self.keyboard.read(address as u8, self.board.clock, &mut self.board.typist)
             }
+            (_, PRINTER) => NOTHING,
             (Model::Trs80Model3, ..KEYBOARD) => self.board.peek(address),
             (_, INTERFACE..CASSETTE_UNIT) if self.has_expansion_interface() => {
                 let causes = self.interface_causes();

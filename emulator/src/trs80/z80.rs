@@ -1,8 +1,9 @@
 //! iz80 with true timing, a running R register, and interrupts in every mode.
+//!
+//! iz80 is never told of an interrupt, so the two flags that govern them are kept here.
 
 use iz80::{Cpu, Flag, Machine, Reg8, Reg16, Registers};
 
-const NOP: u8 = 0x00;
 const DJNZ: u8 = 0x10;
 const DI: u8 = 0xF3;
 const EI: u8 = 0xFB;
@@ -11,15 +12,25 @@ const EXTENDED: u8 = 0xED;
 const IX: u8 = 0xDD;
 const IY: u8 = 0xFD;
 pub const HALT: u8 = 0x76;
+// These follow `EXTENDED`.
+const LD_R_A: u8 = 0x4F;
+const LD_A_I: u8 = 0x57;
+const LD_A_R: u8 = 0x5F;
+
+const INTERRUPT_HANDLER: u16 = 0x0038;
 const NMI_HANDLER: u16 = 0x0066;
 
 pub struct Z80 {
     cpu: Cpu,
     /// Opcode fetches since R was last brought up to date.
     fetches: u8,
+    /// Zilog's IFF1.
+    is_enabled: bool,
+    /// IFF2: the same, except that an NMI leaves it alone.
+    is_enabled_outside_nmi: bool,
     /// An interrupt is not taken straight after EI or a prefix.
-    shielded: bool,
-    halted: bool,
+    is_shielded: bool,
+    is_halted: bool,
 }
 
 impl Clone for Z80 {
@@ -32,7 +43,14 @@ impl Clone for Z80 {
 
 impl Z80 {
     pub fn new() -> Z80 {
-        Z80 { cpu: Cpu::new(), fetches: 0, shielded: false, halted: false }
+        Z80 {
+            cpu: Cpu::new(),
+            fetches: 0,
+            is_enabled: false,
+            is_enabled_outside_nmi: false,
+            is_shielded: false,
+            is_halted: false,
+        }
     }
 
     pub fn registers(&mut self) -> &mut Registers {
@@ -44,29 +62,36 @@ impl Z80 {
     }
 
     pub fn interrupts_enabled(&self) -> bool {
-        self.cpu.immutable_registers().get_interrupt_mode().0
+        self.is_enabled
     }
 
     pub fn accepts_interrupt(&self) -> bool {
-        self.interrupts_enabled() && !self.shielded
+        self.interrupts_enabled() && !self.is_shielded
     }
 
     /// Runs the instruction that begins with these two bytes, and gives its T-states.
     #[inline]
     pub fn step(&mut self, bus: &mut impl Machine, code: [u8; 2]) -> u64 {
-        self.shielded = code[0] == EI;
+        self.is_shielded = code[0] == EI;
         let mut fetches = 1 + u8::from(matches!(code[0], BITS | EXTENDED | IX | IY));
         let mut skipped = 0;
         match code {
             [HALT, _] => {
-                self.halted = true;
+                self.is_halted = true;
+                self.count_fetches(1);
                 return 4;
             }
-            [IX | IY, IX | IY | EXTENDED | HALT] => {
+            [IX | IY, IX | IY | EXTENDED | HALT | DI | EI] => {
                 // The prefix has no effect on what follows.
                 self.advance();
-                self.shielded = true;
+                self.count_fetches(1);
+                self.is_shielded = true;
                 return 4;
+            }
+            [DI | EI, _] => self.enable_interrupts(code[0] == EI),
+            // RETN, RETI and their undocumented twins.
+            [EXTENDED, opcode] if opcode & 0b1100_0111 == 0b0100_0101 => {
+                self.is_enabled = self.is_enabled_outside_nmi;
             }
             [DJNZ, 0xFE] if !self.interrupts_enabled() => {
                 // Tape routines spend most of their time in this delay, so go to its last round.
@@ -76,16 +101,24 @@ impl Z80 {
             }
             _ => {}
         }
-        self.fetches = self.fetches.wrapping_add(fetches);
-        if let [EXTENDED, 0x4F | 0x5F] = code {
+        self.count_fetches(fetches);
+        if let [EXTENDED, LD_R_A | LD_A_R] = code {
             self.update_refresh_register();
         }
         let before = self.cpu.cycle_count();
         self.cpu.execute_instruction(bus);
-        if let [EXTENDED, 0x57 | 0x5F] = code {
+        if let [EXTENDED, LD_A_I | LD_A_R] = code {
             self.set_flags_for_special_load();
         }
         skipped + corrected(code, self.cpu.cycle_count() - before)
+    }
+
+    fn enable_interrupts(&mut self, is_enabled: bool) {
+        (self.is_enabled, self.is_enabled_outside_nmi) = (is_enabled, is_enabled);
+    }
+
+    fn count_fetches(&mut self, count: u8) {
+        self.fetches = self.fetches.wrapping_add(count);
     }
 
     fn advance(&mut self) {
@@ -99,7 +132,7 @@ impl Z80 {
     }
 
     fn set_flags_for_special_load(&mut self) {
-        let enabled = self.interrupts_enabled();
+        let enabled = self.is_enabled_outside_nmi;
         let registers = self.registers();
         registers.put_flag(Flag::S, registers.a() >= 0x80);
         registers.put_flag(Flag::Z, registers.a() == 0);
@@ -110,30 +143,30 @@ impl Z80 {
 
     /// Takes a maskable interrupt with nothing driving the bus, and gives its T-states.
     pub fn interrupt(&mut self, bus: &mut impl Machine) -> u64 {
+        self.enable_interrupts(false);
         if self.registers().get_interrupt_mode().1 == 2 {
             let handler = bus.peek16(u16::from_le_bytes([0xFF, self.registers().get8(Reg8::I)]));
-            self.call(bus, handler, DI);
+            self.call(bus, handler);
             return 19;
         }
-        self.call(bus, 0x0038, DI);
+        self.call(bus, INTERRUPT_HANDLER);
         13
     }
 
     /// Takes the interrupt that cannot be masked, and gives its T-states.
     pub fn force_interrupt(&mut self, bus: &mut impl Machine) -> u64 {
-        self.cpu.signal_nmi();
-        self.call(bus, NMI_HANDLER, NOP);
+        self.is_enabled = false;
+        self.call(bus, NMI_HANDLER);
         11
     }
 
-    /// Only running an instruction can change iz80's interrupt flags, so the caller names one.
-    fn call(&mut self, bus: &mut impl Machine, handler: u16, opcode: u8) {
-        if std::mem::take(&mut self.halted) {
+    fn call(&mut self, bus: &mut impl Machine, handler: u16) {
+        if std::mem::take(&mut self.is_halted) {
             self.advance();
         }
         let resume = self.program_counter();
         let stack = self.registers().get16(Reg16::SP).wrapping_sub(2);
-        self.cpu.execute_instruction(&mut Opcode(opcode));
+        self.count_fetches(1);
         bus.poke16(stack, resume);
         self.registers().set16(Reg16::SP, stack);
         self.registers().set_pc(handler);
@@ -171,23 +204,6 @@ fn has_displacement(opcode: u8) -> bool {
         0x40..=0xBF => opcode & 7 == 6,
         _ => false,
     }
-}
-
-/// A bus that holds the same opcode everywhere.
-struct Opcode(u8);
-
-impl Machine for Opcode {
-    fn peek(&mut self, _: u16) -> u8 {
-        self.0
-    }
-
-    fn poke(&mut self, _: u16, _: u8) {}
-
-    fn port_in(&mut self, _: u16) -> u8 {
-        self.0
-    }
-
-    fn port_out(&mut self, _: u16, _: u8) {}
 }
 
 #[cfg(test)]
@@ -239,9 +255,28 @@ mod tests {
     #[test]
     fn the_refresh_register_counts_fetches() {
         let mut cpu = Z80::new();
-        run(&mut cpu, &mut PlainMachine::new(), &[0x06, 5, DJNZ, 0xFE, EXTENDED, 0x5F]);
-        assert_eq!(cpu.registers().a(), 1 + 5 + 2);
+        run(
+            &mut cpu,
+            &mut PlainMachine::new(),
+            &[0x06, 5, DJNZ, 0xFE, IY, IX, 0x23, EXTENDED, LD_A_R],
+        );
+        assert_eq!(cpu.registers().a(), 1 + 5 + 3 + 2);
         assert!(!cpu.registers().get_flag(Flag::S));
+    }
+
+    #[test]
+    fn whether_interrupts_were_on_outlasts_any_number_of_nmis() {
+        let (mut cpu, mut bus) = (Z80::new(), PlainMachine::new());
+        run(&mut cpu, &mut bus, &[IX, EI]);
+        for (address, byte) in (NMI_HANDLER..).zip([EXTENDED, LD_A_I, EXTENDED, 0x45]) {
+            bus.poke(address, byte);
+        }
+        cpu.force_interrupt(&mut bus);
+        cpu.force_interrupt(&mut bus);
+        cpu.step(&mut bus, [EXTENDED, LD_A_I]);
+        assert!(cpu.registers().get_flag(Flag::P) && !cpu.interrupts_enabled());
+        cpu.step(&mut bus, [EXTENDED, 0x45]);
+        assert!(cpu.interrupts_enabled());
     }
 
     #[test]

@@ -14,6 +14,12 @@ fn ram_is_noise_at_power_on_and_ends_where_it_is_fitted() {
 }
 
 #[test]
+fn the_printers_status_is_not_part_of_the_model_3s_rom() {
+    let machine = boot(Model::Trs80Model3, "ld hl,($37e7)\n ld (results),hl").unwrap();
+    assert_eq!(findings(&machine, 2), [0, 0xFF]);
+}
+
+#[test]
 fn lower_case_shows_only_on_the_later_models() {
     let z80 = "ld a,'a'\n ld ($3c00),a";
     let mos = "lda #'a' | $80\n sta $400";

@@ -58,6 +58,19 @@ fn a_save_comes_back_after_a_power_cycle_and_from_a_file() {
     }
 }
 
+#[test]
+fn the_model_3_wants_64_zero_bits_of_leader() {
+    let model = Model::Trs80Model3;
+    let loaded = boot(model, &saver(model)).unwrap();
+    for (zeros, is_read) in [(8, true), (4, false)] {
+        let mut machine = loaded.clone();
+        let file = [&vec![0; zeros], &[0xA5][..], SAVED].concat();
+        machine.insert_save_tape(cas::signal(&file, Baud::Low));
+        assert_eq!(machine.submit("").is_ok(), is_read, "{zeros}");
+        assert_eq!(findings(&machine, 6) == SAVED, is_read, "{zeros}");
+    }
+}
+
 /// After a key, listens until another, and notes all the keys that it gets.
 const LISTENER: &str = "ldx #0\nnext: lda $c000\n bpl next\n bit $c010\n cmp #'R' | $80\n bne note
     listen: bit $c060\n lda $c000\n bpl listen\n bit $c010\nnote: sta results,x\n inx\n jmp next";

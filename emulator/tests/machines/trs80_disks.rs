@@ -54,8 +54,8 @@ finish: call status\n ld (results),a\n and $81\n dec a\n jr z,finish\n ret";
 /// The program runs at a key, with the motor up to speed and sector 3 chosen. Its byte loops
 /// dawdle for this many `NOP`s.
 fn prepare(model: Model, source: &str, dawdle: u8) -> Machine {
-    let (origin, routines) =
-        if model == Model::Trs80Model1 { (0x4200, MODEL_1) } else { (0x4300, MODEL_3) };
+    let origin = origin(model);
+    let routines = if model == Model::Trs80Model1 { MODEL_1 } else { MODEL_3 };
     let source = format!(
         "results = {}\nBUFFER = {BUFFER}\nDAWDLE = {dawdle}\n org {origin}
          di\n ld sp,$6000\n call finish\n call select\n {SECOND} ld a,3\n call set_sector
@@ -63,14 +63,27 @@ fn prepare(model: Model, source: &str, dawdle: u8) -> Machine {
 idle: call $0049\n jr idle\n{routines}\n{BOTH}",
         results(model)
     );
-    let code = assemble(Cpu::Z80, &source).unwrap().bytes;
+    let mut disk = disk_with(model, &source);
+    disk.sector_mut(TARGET).unwrap().bytes = old_bytes();
+    boot_from(model, disk)
+}
+
+fn disk_with(model: Model, boot_sector: &str) -> Disk {
+    let code = assemble(Cpu::Z80, boot_sector).unwrap().bytes;
     let mut disk = Disk::blank(model.disk_kind());
     let first = Address { track: 0, sector: disk.kind.first_sector() };
     disk.sector_mut(first).unwrap().bytes[..code.len()].copy_from_slice(&code);
-    disk.sector_mut(TARGET).unwrap().bytes = old_bytes();
+    disk
+}
+
+fn boot_from(model: Model, disk: Disk) -> Machine {
     let mut machine = Machine::new(model, 16, None).unwrap();
-    machine.boot(disk, Some(origin)).unwrap();
+    machine.boot(disk, Some(origin(model))).unwrap();
     machine
+}
+
+fn origin(model: Model) -> u16 {
+    if model == Model::Trs80Model1 { 0x4200 } else { 0x4300 }
 }
 
 fn go(mut machine: Machine) -> Machine {
@@ -234,6 +247,34 @@ fn the_wd1771_needs_its_length_flag_and_marks_the_directory_track() {
     let model = Model::Trs80Model1;
     assert_eq!(status(&run(model, &READ.replace("READ", "$80"))), CRC_ERROR);
     assert_eq!(status(&run(model, &format!("{}{READ}", SEEK.replace("a,2", "a,17")))), 0x20);
+}
+
+#[test]
+fn the_wd1793_compares_the_side_when_asked() {
+    for (command, expected) in [("$82", 0), ("$88", 0), ("$8a", NOT_FOUND)] {
+        assert_eq!(status(&run(Model::Trs80Model3, &READ.replace("READ", command))), expected);
+    }
+}
+
+#[test]
+fn a_data_mark_that_is_not_kept_is_warned_of() {
+    for model in MODELS {
+        let write = WRITE.replace("SETTLE", "SETTLE | 1");
+        assert_warned(&run(model, &format!("{SEEK}{write}")), "data mark other than FB");
+    }
+}
+
+#[test]
+fn a_model_3_boot_sector_without_di_has_the_timer_running_after_its_first_retn() {
+    let model = Model::Trs80Model3;
+    for (first, ticks) in [("nop", 30), ("di", 0)] {
+        let source =
+            format!(" org $4300\n {first}\n call resume\nidle: call $0049\n jr idle\nresume: retn");
+        let mut machine = boot_from(model, disk_with(model, &source));
+        let before = machine.peek(0x4216);
+        machine.run(model.cycles_per_second()).unwrap();
+        assert_eq!(machine.peek(0x4216).wrapping_sub(before), ticks, "{first}");
+    }
 }
 
 #[test]

@@ -65,8 +65,18 @@ find_leader:
         call motor_on
         ld a,(tape_is_fast)
         or a
-        jr z,.listen
+        jr z,.leader
         ld de,$557f
+        jr .listen
+.leader:
+        ld c,64                 ; the genuine ROM wants this many zero bits on end
+.zero:  call read_bit
+        jr c,.leader
+        dec c
+        jr nz,.zero
+        ld h,c
+        ld l,c
+        jr .shift
         endif
 .listen:
         ld hl,$ffff

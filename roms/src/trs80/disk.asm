@@ -39,7 +39,8 @@ find_controller:
         inc a
         ret
 
-; Like the genuine ROM, it tries for ever, and leaves RETN at the hook.
+; Like the genuine ROM, it tries for ever, and leaves RETN at the hook. The boot sector starts inside
+; the NMI, so its first RETN turns the timer's interrupt on.
 boot_disk:
         im 1
         xor a
@@ -67,7 +68,10 @@ boot_disk:
         ld (disk_nmi_hook),a
         ld hl,entry_boot_sector_read
         ld (disk_nmi_hook + 1),hl
-        ld a,1
+        xor a
+        out (interrupt_port),a  ; a tick would lose bytes
+        ei
+        inc a
         out (disk_sector),a
         ld a,$80                ; read
         call command_disk
@@ -84,6 +88,8 @@ boot_disk:
         jr .byte
 entry_boot_sector_read:
         pop hl
+        ld a,timer_alone
+        out (interrupt_port),a
         xor a
         out (nmi_port),a
         ld hl,$45ed             ; RETN

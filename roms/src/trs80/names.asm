@@ -61,5 +61,6 @@ disk_status = disk_command
 disk_sector = disk_command + 2
 disk_data = disk_command + 3
 
+timer_alone = %100              ; in interrupt_port
 rub_out = 8
 enter = 13

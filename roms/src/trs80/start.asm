@@ -52,7 +52,7 @@ cold_start:
         ld (break_hook + 1),hl
         ld a,%00101000
         ld (mode_port_copy),a
-        ld a,%00000100          ; the timer alone
+        ld a,timer_alone
         ld (interrupt_mask_copy),a
         im 1
         call motor_off

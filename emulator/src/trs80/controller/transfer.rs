@@ -11,6 +11,11 @@ const SETTLE: u8 = 1 << 2;
 const SEVERAL: u8 = 1 << 4;
 // On the WD1771 only.
 const USUAL_LENGTH: u8 = 1 << 3;
+const WD1771_OTHER_MARK: u8 = 0b11;
+// On the WD1793 only. Together, the last two ask for an address field of the second side.
+const WD1793_OTHER_MARK: u8 = 0b01;
+const COMPARE_SIDE: u8 = 1 << 1;
+const SECOND_SIDE: u8 = 1 << 3;
 
 /// What a WD1771 takes a sector's length to be without `USUAL_LENGTH`.
 const UNUSUAL_LENGTH: usize = 16;
@@ -25,6 +30,10 @@ const CRC_LENGTH: u64 = 2;
 impl Controller {
     pub(super) fn begin_transfer(&mut self, command: Command, bay: &Bay, now: u64) -> Next {
         self.command = command;
+        let other_mark = if self.is_wd1771() { WD1771_OTHER_MARK } else { WD1793_OTHER_MARK };
+        if command == Command::Write && self.flags & other_mark != 0 {
+            self.complaint = Some("a write asked for a data mark other than FB, which is not kept");
+        }
         if !self.drive.is_ready(now) {
             self.finish(0)
         } else if command == Command::Write && self.drive.is_protected(bay, now) {
@@ -35,7 +44,9 @@ impl Controller {
     }
 
     pub(super) fn wants_sector(&self, number: u8) -> bool {
-        number == self.sector
+        let wants_second_side =
+            !self.is_wd1771() && self.flags & COMPARE_SIDE != 0 && self.flags & SECOND_SIDE != 0;
+        number == self.sector && !wants_second_side
     }
 
     /// The sector's address field has just passed.
