@@ -21,6 +21,8 @@ const BUNDLED: &[(&str, &[u8])] = &[
 pub struct Game {
     /// As the user gave it.
     path: PathBuf,
+    written: Model,
+    /// Simplified.
     model: Model,
     dice: Option<Dice>,
 }
@@ -63,9 +65,10 @@ pub fn read_as_written(path: &Path, rules: Rules) -> Result<Model> {
 
 impl Game {
     pub fn open(path: &Path, rules: Rules) -> Result<Game> {
-        let mut model = read_as_written(path, rules)?;
+        let written = read_as_written(path, rules)?;
+        let mut model = written.clone();
         rushlight_story::simplify(&mut model);
-        Ok(Game { path: path.to_owned(), model, dice: rules.dice() })
+        Ok(Game { path: path.to_owned(), written, model, dice: rules.dice() })
     }
 
     pub fn name(&self) -> &str {
@@ -78,6 +81,10 @@ impl Game {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub fn as_written(&self) -> &Model {
+        &self.written
     }
 
     pub fn model(&self) -> &Model {

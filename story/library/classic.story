@@ -3,7 +3,7 @@
 # Things that are carried lie here.
 room player ""
 
-# A test calls this once it has arranged the world.
+# Called once a test or the debugger has changed the world. It calls the story's show_room, if any.
 routine catch_up: return
 
 routine victory:

@@ -25,7 +25,7 @@ use anyhow::{Result, bail, ensure};
 
 pub use characters::plain;
 pub use debugger::{Playable, Runner};
-pub use import::import;
+pub use import::{Spelling, import};
 pub use language::{Case, Coverage, Cued, Gap, Outcome, Probe, Report, Stage, Suite, Tester};
 pub use language::{Mistakes, compile, included_files};
 pub use model::Model;

@@ -95,11 +95,33 @@ fn a_dat_game_has_rooms_things_and_a_trace() {
     let things = folder.transcript(DEBUG, "tide.dat", "/things");
     let hidden = things.lines().find(|line| line.ends_with("(nowhere)")).unwrap();
     let (name, title) = hidden.trim_end_matches(" (nowhere)").split_once("  ").unwrap();
-    let script = format!("/go room_2\n/get {name}\ni\n/trace\nget xyzzy");
+    let rooms = folder.transcript(DEBUG, "tide.dat", "/rooms");
+    let room = rooms.lines().rev().nth(2).unwrap().split(' ').next().unwrap();
+    let script =
+        format!("/go {room}\n/get {name}\ni\nsave game\n/if {name} is carried\n/trace\nget xyzzy");
     let transcript = folder.transcript(DEBUG, "tide.dat", &script);
-    assert!(transcript.contains("Now player is in room_2.\nI'm "), "{transcript}");
+    assert!(transcript.contains(&format!("Now player is in {room}.\nI'm ")), "{transcript}");
     assert!(transcript.split("> i\n").nth(1).unwrap().contains(title.trim()), "{transcript}");
-    assert!(transcript.contains("noun unknown]"), "{transcript}");
+    assert!(
+        transcript.contains("\nYes.\n") && transcript.contains("noun unknown]"),
+        "{transcript}"
+    );
+    let restored = folder.transcript(HOST, "tide.dat", "restore\ni");
+    assert!(restored.split("> i\n").nth(1).unwrap().contains(title.trim()), "{restored}");
+}
+
+#[test]
+fn a_dat_games_lines_are_traced_as_import_writes_them() {
+    let folder = Folder::with("hall.dat", crate::fixtures::Hall::default().dat());
+    folder.succeed("import hall.dat");
+    let line = "if noun is \"coin\" and player is in yard";
+    let story = String::from_utf8(folder.read("hall.story")).unwrap();
+    let number = story.lines().position(|it| it.contains(line)).unwrap() + 1;
+    let transcript = folder.transcript(DEBUG, "hall.dat", "/trace\nget coin\nn\nget coin\nget it");
+    let name = format!("`{line}` (imported.story:{number})");
+    let traced = Vec::from_iter(transcript.lines().map(str::trim).filter(|it| it.contains(line)));
+    let skips = format!("[skips {name}: `player is in yard` is false]");
+    assert_eq!(traced, [skips, format!("[runs {name}]")], "{transcript}");
 }
 
 #[test]

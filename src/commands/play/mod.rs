@@ -189,7 +189,7 @@ impl Sitting {
     /// A save file's name follows the layout of the game's state, and so belongs to one build.
     fn build(&mut self, game: Game) -> Result<(Playable, SaveFile)> {
         let mut playable = match self.arguments.debug {
-            true => game.blame(Playable::with_debugger(game.model()))?,
+            true => game.blame(Playable::with_debugger(game.as_written()))?,
             false => Playable::plain(game.pack()?),
         };
         let packed = &mut playable.packed;

@@ -2,28 +2,17 @@
 //!
 //! A .dat game keeps only the first letters of its words, so they are spelt out from its prose.
 
-use std::collections::BTreeMap;
-
-use rushlight_story::model::{Model, RoutineId, Step, Thing};
+use rushlight_story::Spelling;
+use rushlight_story::model::{Model, RoutineId, Thing};
 
 use super::passages::{Cause, Passage};
 use super::rules::Scene;
 use super::{names, things};
 use crate::map::text::tidy;
 
-/// Prose seldom has these. Of a verb's synonyms, the first here is shown.
-const VERBS: &str = "go, say, jump, swim, climb, enter, get, take, drop, push, pull, press, open, \
-    read, look, wave, rub, throw, move, ride, sail, drink, eat, sleep, wake, dig, dive, slide, drive, start, \
-    crawl, leave, exit, follow, turn, wear, remove, use, touch, examine, kill, attack, break, \
-    unlock, close, light, give, pay, talk, call, play, wait";
-
-/// A word after an article is likely to be a noun, and counts as this many.
-const NOUN_WEIGHT: usize = 20;
-
 pub struct Commands<'a> {
     model: &'a Model,
-    /// How often the game's names and texts use each word.
-    prose: Option<BTreeMap<String, usize>>,
+    spelling: Spelling,
 }
 
 fn words_of(text: &str) -> impl Iterator<Item = String> {
@@ -37,10 +26,10 @@ fn meaning(list: &[Vec<String>], number: Thing) -> Option<&Vec<String>> {
 
 impl<'a> Commands<'a> {
     pub fn new(model: &'a Model) -> Self {
-        Commands { model, prose: None }
+        Commands { model, spelling: Spelling::of(model) }
     }
 
-    pub fn describe(&mut self, passage: &Passage) -> String {
+    pub fn describe(&self, passage: &Passage) -> String {
         let command = match passage.cause {
             Cause::Death => return "dying".into(),
             Cause::Entering(thing) => format!("enter {}", names::thing(self.model, thing)),
@@ -90,12 +79,11 @@ impl<'a> Commands<'a> {
         ))
     }
 
-    fn two_words(&mut self, scene: Scene, passage: &Passage) -> Option<String> {
+    fn two_words(&self, scene: Scene, passage: &Passage) -> Option<String> {
         let model = self.model;
-
-        let verb = self.spell(meaning(&model.vocabulary.verbs, scene.verb?)?, VERBS);
+        let verb = self.spelling.verb(scene.verb?)?;
         let Some(nouns) = scene.word.and_then(|it| meaning(&model.vocabulary.nouns, it)) else {
-            return Some(verb);
+            return Some(verb.into());
         };
         let direction = scene.word.filter(|it| it.0 <= model.directions);
         let nearby =
@@ -103,49 +91,18 @@ impl<'a> Commands<'a> {
         let lying = things(model).filter(|it| Some(it.1) == passage.from).map(|it| it.0);
         let nearby = nearby.chain(lying);
         let nearby = Vec::from_iter(nearby.map(|it| model.names[usize::from(it.0)].as_str()));
-        Some(format!("{verb} {}", self.spell(nouns, &nearby.join(". "))))
+        let noun = self.named_in(&nearby.join(". "), nouns);
+        Some(format!("{verb} {}", noun.as_deref().or(self.spelling.noun(scene.word?))?))
     }
 
-    /// A whole word that the game takes for one of the synonyms: the first in `likely`, or else
-    /// the commonest in its prose.
-    fn spell(&mut self, synonyms: &[String], likely: &str) -> String {
+    /// A word of the text that the game takes for one of the synonyms.
+    fn named_in(&self, text: &str, synonyms: &[String]) -> Option<String> {
         let length = self.model.vocabulary.word_length.map_or(usize::MAX, usize::from);
         let fits = |word: &String| {
             let typed = word.get(..length).unwrap_or(word);
             word.len() > 1 && synonyms.iter().any(|it| it.eq_ignore_ascii_case(typed))
         };
-        let prose = self.prose.get_or_insert_with(|| count_words(self.model));
-        let commonest = || {
-            let starting = |start: &String| {
-                let start = start.to_uppercase();
-                prose.range(start.clone()..).take_while(move |it| it.0.starts_with(&start))
-            };
-            let words = synonyms.iter().flat_map(starting).filter(|it| fits(it.0));
-            words.max_by_key(|it| it.1).map(|it| it.0.clone())
-        };
         // Of "air vent", where both will do, the noun is the last.
-        let named = words_of(likely).skip_while(|it| !fits(it)).take_while(fits).last();
-        named.or_else(commonest).unwrap_or_else(|| synonyms[0].clone())
+        words_of(text).skip_while(|it| !fits(it)).take_while(fits).last()
     }
-}
-
-fn count_words(model: &Model) -> BTreeMap<String, usize> {
-    let mut counts = BTreeMap::new();
-    let mut count = |text: &str| {
-        let mut follows_article = false;
-        for word in words_of(text) {
-            let is_article = ["A", "AN", "THE"].contains(&word.as_str());
-            *counts.entry(word).or_default() += if follows_article { NOUN_WEIGHT } else { 1 };
-            follows_article = is_article;
-        }
-    };
-    model.names.iter().for_each(|name| count(name));
-    for routine in &model.routines {
-        Step::each(&routine.steps, &mut |step| {
-            if let Step::Say(text) = step {
-                count(text);
-            }
-        });
-    }
-    counts
 }

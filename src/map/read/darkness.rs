@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rushlight_story::model::{Flag, Model, Thing, Trait, Variable};
+use rushlight_story::model::{Flag, Model, Thing, Variable};
 
 use super::passages::Passage;
 use super::rules::{Effect, Finding};
@@ -24,10 +24,6 @@ pub fn find(
         let is_dark =
             |&room: &Thing| visits.contains(&(room, true)) && !visits.contains(&(room, false));
         dark.extend(rooms(model).filter(is_dark).map(|room| (room, "dark".into())));
-    }
-    let is_dark = |it: &(&Trait, &String)| !model.nested && ["dark", "unlit"].contains(&&**it.1);
-    for (which, _) in model.labels.traits.iter().filter(is_dark) {
-        dark.extend(model.traits[usize::from(which.0)].iter().map(|&room| (room, "dark".into())));
     }
     for (&room, condition) in &model.landmarks.dark {
         dark.insert(room, condition.as_ref().map_or("dark".into(), |it| format!("dark when {it}")));

@@ -40,7 +40,7 @@ pub fn read(model: &Model) -> Map {
 
     let by_exit = BTreeSet::from_iter(ways.keys().copied());
     let mut arrivals: BTreeMap<Thing, Vec<String>> = BTreeMap::new();
-    let mut commands = Commands::new(model);
+    let commands = Commands::new(model);
     for passage in &passages {
         let word = commands.describe(passage);
         match passage.from {

@@ -1,22 +1,22 @@
 //! Makes the copy of a game that the debugger plays, and a chart of what is in it.
 
 use std::mem;
+use std::path::Path;
 
+use anyhow::Result;
 use rushlight_engine::Hook;
 
-use super::foreign;
 use super::settings::{Named, Setting};
 use crate::language::marks::{mark, tick};
 use crate::language::switch;
 use crate::model::{Call, Flag, Model, RoutineId, State, Step, Test, Thing, Variable};
-use crate::{Suite, simplify};
+use crate::{Suite, compile, import, simplify};
 
-/// The routines that describe a changed room, in a story, a .dat game and a JSON game.
-const DESCRIBERS: [&str; 3] = ["catch_up", "show room", "show the room"];
+/// The library's routine that describes a changed room.
+const DESCRIBER: &str = "catch_up";
 /// The library's routine that begins an action, whether or not it was typed.
 const ATTEMPT: &str = "attempt_once";
 
-#[derive(Default)]
 pub struct Chart {
     /// By number: nothing, the directions, the rooms and the things.
     pub named: Vec<Named>,
@@ -24,7 +24,7 @@ pub struct Chart {
     /// What each mark stands for.
     pub events: Vec<Event>,
     /// A story's source.
-    pub suite: Option<Suite>,
+    pub suite: Suite,
     pub(super) player: Thing,
     /// The hook that describes the room, if it has changed.
     pub(super) describer: u8,
@@ -56,21 +56,29 @@ pub struct Field {
 }
 
 impl Chart {
-    pub(super) fn of(game: &Model) -> (Model, Chart) {
-        let (mut model, mut chart) = match &game.tests {
-            Some(suite) => suite.chart(),
-            None => foreign::chart(game),
+    pub fn new(suite: Suite, named: Vec<Named>, events: Vec<Event>) -> Chart {
+        Chart { named, settings: Vec::new(), events, suite, player: Thing::NOTHING, describer: 0 }
+    }
+
+    /// A game that is not a story has no names or lines, so it is charted as `import` writes it.
+    pub(super) fn of(game: &Model) -> Result<(Model, Chart)> {
+        let Some(suite) = &game.tests else {
+            let story = compile(Path::new("imported.story"), import(game, "a game")?.as_bytes())?;
+            let (model, chart) = Chart::of(&story)?;
+            // Its state is laid out alike, so with this the two share their saves.
+            return Ok((Model { identity: game.identity.clone(), ..model }, chart));
         };
+        let (mut model, mut chart) = suite.chart();
         chart.player = model.player;
         chart.add_places(&model);
         chart.trace_commands(&mut model, game);
-        let describer = DESCRIBERS.into_iter().find_map(|name| find(&model, name));
+        let describer = find(&model, DESCRIBER);
         let hook = model.add_routine("describe", Vec::from_iter(describer.map(Step::call)));
         chart.describer = model.hooks.len() as u8;
         model.hooks.push(hook);
         keep_everything(&mut model);
         simplify(&mut model);
-        (model, chart)
+        Ok((model, chart))
     }
 
     fn mark(&mut self, event: Event) -> Step {
@@ -87,15 +95,16 @@ impl Chart {
         &mut self,
         rule: &mut Step,
         name: &str,
-        failures: Detail,
-        why_not: impl Fn(&Test) -> String,
+        [successes, failures]: [Detail; 2],
+        why_not: impl Fn(&Test) -> Option<String>,
     ) {
         let Step::If(test, body, otherwise) = rule else { return };
         let mut steps =
-            [vec![self.note(Detail::Usual, format!("runs {name}"))], mem::take(body)].concat();
+            [vec![self.note(successes, format!("runs {name}"))], mem::take(body)].concat();
         for test in conditions(test).into_iter().rev() {
-            let failure = self.note(failures, format!("skips {name}: {}", why_not(test)));
-            steps = vec![Step::If(test.clone(), steps, [&[failure], &otherwise[..]].concat())];
+            let failure =
+                why_not(test).map(|why| self.note(failures, format!("skips {name}: {why}")));
+            steps = vec![Step::If(test.clone(), steps, [failure.as_slice(), otherwise].concat())];
         }
         *rule = Step::when(Test::ALWAYS, steps);
     }
@@ -175,7 +184,7 @@ fn first_words(meanings: &[Vec<String>]) -> Vec<String> {
     [String::new()].into_iter().chain(known).chain(["unknown".into()]).collect()
 }
 
-fn conditions(test: &Test) -> Vec<&Test> {
+pub fn conditions(test: &Test) -> Vec<&Test> {
     if let Test::All(tests) = test {
         tests.iter().flat_map(conditions).collect()
     } else {

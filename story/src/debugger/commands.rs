@@ -131,7 +131,7 @@ impl<C: Console> Runner<'_, C> {
     }
 
     fn evaluate(&mut self, chart: &Chart, line: &str, is_condition: bool) -> Result<String> {
-        let Some(suite) = &chart.suite else { bail!("That is for a story. Use /show and /set.") };
+        let suite = &chart.suite;
         suite.evaluate(line, is_condition, self.playable.packed.dice, self.game.block())
     }
 

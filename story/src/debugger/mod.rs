@@ -5,14 +5,13 @@
 
 mod chart;
 mod commands;
-mod foreign;
 mod settings;
 mod trace;
 
 use anyhow::{Context, Result};
 use rushlight_engine::{Console, Game};
 
-pub(crate) use self::chart::{Chart, Detail, Event, keep_everything};
+pub(crate) use self::chart::{Chart, Detail, Event, conditions, keep_everything};
 pub(crate) use self::settings::{Named, Setting, Slot};
 use self::trace::Tracer;
 use crate::language::marks::within_limit;
@@ -32,8 +31,9 @@ impl Playable {
         Playable { packed, chart: None }
     }
 
+    /// `game` is as it was written.
     pub fn with_debugger(game: &Model) -> Result<Playable> {
-        let (model, chart) = Chart::of(game);
+        let (model, chart) = Chart::of(game)?;
         let packed =
             pack(&model, Packing::for_host(Dice::default())).context("with the debugger")?;
         Ok(Playable { packed, chart: Some(chart) })

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::Writer;
 use super::names::Named;
 use super::page::quoted;
-use super::tidy::is_direction;
+use crate::flat::is_direction;
 use crate::model::{Amount, Call, Operand, Test, Thing, Value, Variable};
 
 impl Writer<'_> {
@@ -29,7 +29,8 @@ impl Writer<'_> {
             Test::All(_) | Test::Any(_) => format!("{not}({})", self.condition(test)?),
             Test::Same(value, other) => self.sameness(value, *other, is)?,
             Test::Word(noun) => self.sameness(&Variable::WORD.into(), *noun, is)?,
-            _ if is_direction(test) => format!("noun {is} a direction"),
+            // The readers ask this only when there is a noun.
+            _ if *test == is_direction() => format!("noun {is} a direction"),
             Test::In(thing, place) => {
                 let place = match self.value(place)? {
                     place if place == "here" || place == "nowhere" => place,

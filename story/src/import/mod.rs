@@ -19,7 +19,7 @@ use crate::model::{Model, RoutineId, Thing, Variable};
 use crate::usage::Usage;
 use names::Names;
 use page::Page;
-use spelling::Spelling;
+pub use spelling::Spelling;
 
 struct Writer<'a> {
     model: &'a Model,

@@ -9,13 +9,13 @@ use crate::model::{Model, Thing};
 use crate::usage::Usage;
 
 /// A game's text seldom has the verbs that it takes. Where two start alike, the likelier is first.
-const VERBS: &str = "go get drop look help examine inventory again answer attack blow break bribe \
+const VERBS: &str = "go get drop look help examine inventory say jump swim again answer attack blow break bribe \
     build burn carry catch charge chop clean climb close cover crawl cross cut dance describe \
     destroy dig drink drive eat empty enter exit extinguish feed feel fill find fire fold follow \
-    give grab hello hide hit hold ignite insert jump kick kill kiss knock launch leave lift light \
+    give grab hello hide hit hold ignite insert kick kill kiss knock launch leave lift light \
     listen load lock lower make melt move offer open pay pick play point pour press pull push put \
-    quit raise read release remove repair ride ring rub run sail save say score scream search see \
-    shake shoot shout sing sleep smash smell smoke speak spill stand start steal stop swim swing \
+    quit raise read release remove repair ride ring rub run sail save score scream search see \
+    shake shoot shout sing sleep smash smell smoke speak spill stand start steal stop swing \
     take talk taste tell throw tie touch turn unlock unlight untie use wait wake walk wash wave \
     wear wind yell";
 

@@ -1,6 +1,7 @@
 //! Puts steps into the shape that reads best, without changing what they do.
 
-use crate::model::{Operand, Step, Test, Thing, Value, Variable};
+use crate::flat::{is_direction, no_noun};
+use crate::model::{Step, Test};
 
 /// The steps with what is always so decided, a test within a test joined to it, and nothing after
 /// a step that leaves.
@@ -37,15 +38,6 @@ fn branch(test: Test, then: Vec<Step>, otherwise: Vec<Step>) -> Vec<Step> {
     }
 }
 
-fn has_no_noun() -> Test {
-    Test::Same(Variable::WORD.into(), Thing::NOTHING.into())
-}
-
-/// The readers ask whether the noun is a direction only when there is one.
-pub fn is_direction(test: &Test) -> bool {
-    matches!(test, Test::Below(Value::Operand(Operand::Variable(Variable::WORD)), _))
-}
-
 /// The same test with no list inside a list of its own kind, and no part that is always so.
 fn tidy(test: &Test) -> Test {
     let one_or = |mut parts: Vec<Test>, list: fn(Vec<Test>) -> Test| match parts.len() {
@@ -58,8 +50,8 @@ fn tidy(test: &Test) -> Test {
         Test::All(parts) => {
             let spread = |part| if let Test::All(parts) = part { parts } else { vec![part] };
             let mut parts: Vec<Test> = parts.iter().map(tidy).flat_map(spread).collect();
-            if parts.iter().any(is_direction) {
-                parts.retain(|part| *part != !has_no_noun());
+            if parts.contains(&is_direction()) {
+                parts.retain(|part| *part != !no_noun());
             }
             if parts.contains(&Test::NEVER) { Test::NEVER } else { one_or(parts, Test::All) }
         }

@@ -59,7 +59,7 @@ impl Lowering<'_> {
             Stock::Quit => ("give up", vec![end]),
             Stock::Save => ("save the game", vec![flat::save()]),
             Stock::Score => ("tell the score", self.score()),
-            Stock::ShowRoom => ("show the room", self.show_room()),
+            Stock::ShowRoom => ("show room", self.show_room()),
             Stock::Take => ("take what is named", self.take()),
             Stock::Win => {
                 ("win", vec![headers.game_won_message.line(), self.call(Stock::Score), end])

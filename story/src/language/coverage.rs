@@ -53,8 +53,9 @@ impl Compiler<'_> {
         let source = self.source(self.origins[&id]).to_lowercase();
         let mut words = source.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty());
         match words.find(|word| !["replace", "extend"].contains(word)).unwrap_or_default() {
-            "action" | "meta" | "understand" => Written::Action,
+            "action" | "meta" | "understand" | "verb" => Written::Action,
             "routine" => Written::Routine,
+            "at" | "every" if self.is_classic => Written::Routine,
             "reply" => Written::Reply,
             "condition" => Written::Condition,
             _ => Written::Rule,

@@ -12,8 +12,9 @@ use super::rules::Part;
 use super::source::{Checked, File, Problem, Span};
 use super::suite::{Probe, Stage, Suite};
 use super::{Compiler, Context};
-use crate::debugger::{Chart, Detail, Event, Named, Setting, Slot, keep_everything};
-use crate::model::{Model, Number, Step, Test, Thing};
+use crate::debugger::{Chart, Detail, Event, Named, Setting, Slot, conditions, keep_everything};
+use crate::model::{Model, Number, Step, Test, Thing, Variable};
+use crate::usage::Usage;
 use crate::{Dice, Packing, pack, simplify};
 
 impl Suite {
@@ -21,8 +22,7 @@ impl Suite {
         let mut compiler = Compiler::run(&self.loaded, &self.known, true);
         // These marks stand for nothing here, but they stop a turn that has no end.
         let events = compiler.mark_rules().iter().map(|_| Event::Unshown).collect();
-        let mut chart = Chart::default();
-        (chart.named, chart.events, chart.suite) = (compiler.named(), events, Some(self.clone()));
+        let mut chart = Chart::new(self.clone(), compiler.named(), events);
         chart.settings = compiler.settings(&chart);
         compiler.trace_rules(&mut chart);
         (compiler.model, chart)
@@ -69,6 +69,11 @@ impl Suite {
         block.copy_from_slice(game.block());
         Ok(if printed.is_empty() { "Done.".into() } else { printed })
     }
+}
+
+fn is_about_noun(test: &Test) -> bool {
+    let used = Usage::of_steps(&[Step::when(test.clone(), Vec::new())]);
+    matches!(test, Test::Word(_)) || used.variables_read.contains(&Variable::WORD)
 }
 
 fn told(Problem { message, help, .. }: Problem) -> anyhow::Error {
@@ -140,7 +145,9 @@ impl<'a> Compiler<'a> {
                     Setting::number(name, number, range.least..=range.most)
                 }
                 Symbol::Choice(index) => choice(name, index),
-                Symbol::Variable(it, Kind::Any) if self.model.variables[it.0].saved => {
+                Symbol::Variable(it, _)
+                    if it != Variable::HERE && self.model.variables[it.0].saved =>
+                {
                     Setting::choice(name, Slot::Variable(it), chart.names())
                 }
                 _ => continue,
@@ -181,18 +188,22 @@ impl<'a> Compiler<'a> {
     }
 
     fn trace_rules(&mut self, chart: &mut Chart) {
+        let mut lines = std::mem::take(&mut self.rehearsal.branches);
         for (id, span) in self.origins.clone() {
             let written = self.written_as(id);
             let title = one_line(heading(self.source(span)));
             let short = title.split(" when ").next().unwrap_or_default();
             let name = |title: &str| format!("`{title}` ({})", self.origin(span).place);
             let mut steps = self.model.routines[id.0].steps.clone();
+            let detail = if written == Written::Action { Detail::Usual } else { Detail::All };
+            self.trace_lines(&mut steps, &mut lines, detail, chart);
             match (written, &mut steps[..]) {
                 (Written::Rule, [rule @ Step::If(..)]) => {
                     let is_answer = self.books.rules.iter().any(|it| it.routine == id);
                     let failures = if is_answer { Detail::Usual } else { Detail::All };
                     let name = name(short.trim_end_matches(", runs"));
-                    chart.trace_rule(rule, &name, failures, |test| self.why_not(test, span));
+                    let why_not = |test: &Test| Some(self.why_not(test, span));
+                    chart.trace_rule(rule, &name, [Detail::Usual, failures], why_not);
                 }
                 (Written::Rule, _) => {
                     steps.insert(0, chart.note(Detail::Usual, format!("runs {}", name(short))))
@@ -208,6 +219,31 @@ impl<'a> Compiler<'a> {
                 _ => continue,
             }
             self.model.routines[id.0].steps = steps;
+        }
+    }
+
+    /// A classic story has `if` lines where another has rules. One that is for another noun goes
+    /// unmentioned, as a rule for another thing would.
+    fn trace_lines(
+        &self,
+        steps: &mut [Step],
+        lines: &mut Vec<(Step, Span)>,
+        detail: Detail,
+        chart: &mut Chart,
+    ) {
+        for step in steps {
+            let span = lines.iter().position(|it| it.0 == *step).map(|at| lines.remove(at).1);
+            let Step::If(test, then, otherwise) = step else { continue };
+            let is_telling = !conditions(test).into_iter().all(is_about_noun);
+            self.trace_lines(then, lines, detail, chart);
+            self.trace_lines(otherwise, lines, detail, chart);
+            if let Some(span) = span.filter(|_| is_telling) {
+                let name =
+                    format!("`{}` ({})", one_line(self.source(span)), self.origin(span).place);
+                let why_not =
+                    |test: &Test| (!is_about_noun(test)).then(|| self.why_not(test, span));
+                chart.trace_rule(step, &name, [detail; 2], why_not);
+            }
         }
     }
 

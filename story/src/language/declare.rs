@@ -236,6 +236,7 @@ impl<'a> Compiler<'a> {
             }
             "number" => return self.declare_number(name, reader),
             "variable" => Symbol::Variable(self.new_variable(name.span)?, self.any_or(Kind::Room)),
+            "property" if self.is_classic => Symbol::Property(self.new_classic_property(name)?),
             "property" => Symbol::Property(self.new_property(name.span)?),
             "measure" => return self.declare_measure(name, reader),
             _ => {

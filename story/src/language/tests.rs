@@ -30,6 +30,8 @@ pub struct Rehearsal {
     pub clauses: BTreeMap<Span, Test>,
     /// How many of the last hooks are probes.
     pub hooks: usize,
+    /// A classic story's lone `if` statements, with their headings.
+    pub branches: Vec<(Step, Span)>,
     probes: Vec<Vec<Step>>,
 }
 

@@ -13,14 +13,15 @@ mod world;
 use super::Compiler;
 use super::declare::{THING_KEYWORDS, is_choice};
 use super::lexer::Line;
-use super::names::{Kind, Symbol};
+use super::names::{Callable, Kind, Symbol};
+use super::reader::Name;
 use super::source::{Checked, Span};
-use crate::model::{Flag, Thing};
+use crate::flat::{DIRECTIONS, NOUN_PROPERTY};
+use crate::model::{Flag, Step, Thing};
 
 pub use steps::flattened;
 pub use words::Words;
 
-pub const DIRECTIONS: [&str; 6] = ["North", "South", "East", "West", "Up", "Down"];
 const DIRECTION_NAMES: [&str; 6] = ["north", "south", "east", "west", "up", "down"];
 
 /// What a line may start with, if it is not indented.
@@ -60,7 +61,25 @@ impl<'a> Compiler<'a> {
         self.build_classic_world(lines);
         self.read_definitions();
         self.read_verbs(lines);
+        for (&name, &(symbol, _)) in &self.story {
+            match symbol {
+                Symbol::Flag(flag) => self.model.labels.flags.extend([(flag, name.into())]),
+                Symbol::Routine(Callable { id, takes_thing: false }) if name == "show_room" => {
+                    let catch_up = self.stock_routine("catch_up");
+                    self.model.routines[catch_up.0].steps = vec![Step::call(id)];
+                }
+                _ => {}
+            }
+        }
         Ok(())
+    }
+
+    /// The first is the one that names a thing, as in a game of another format.
+    pub fn new_classic_property(&mut self, name: Name) -> Checked<Thing> {
+        let is_first = self.model.labels.properties.is_empty();
+        let property = if is_first { NOUN_PROPERTY } else { self.new_property(name.span)? };
+        self.model.labels.properties.insert(property, name.text.into());
+        Ok(property)
     }
 
     fn declare_classic_built_ins(&mut self) {

@@ -1,6 +1,6 @@
 //! The statements and conditions that only a classic story has, or that differ in one.
 
-use super::DIRECTIONS;
+use crate::flat;
 use crate::language::Compiler;
 use crate::language::names::Kind;
 use crate::language::reader::{Name, Reader};
@@ -37,6 +37,13 @@ impl<'a> Compiler<'a> {
                 let local = self.new_local(reader.name()?.text, kind);
                 *reader = reader.after(2);
                 Step::Assign(local, Thing::NOTHING.into())
+            }
+            "if" if self.rehearses => {
+                let test = self.condition(reader)?;
+                let heading = reader.since(keyword.span);
+                let step = Step::when(test, self.body(reader)?);
+                self.rehearsal.branches.push((step.clone(), heading));
+                step
             }
             "panel" => {
                 let body = self.body(reader)?;
@@ -118,9 +125,7 @@ impl<'a> Compiler<'a> {
 }
 
 fn is_direction() -> Test {
-    let is_missing = Test::Same(Variable::WORD.into(), Thing::NOTHING.into());
-    let past_the_last = Thing(DIRECTIONS.len() as u8 + 1);
-    Test::All(vec![!is_missing, Test::Below(Variable::WORD.into(), past_the_last.into())])
+    Test::All(vec![!flat::no_noun(), flat::is_direction()])
 }
 
 /// The test as it is in a world where no thing holds or hides another.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::DIRECTIONS;
 use crate::characters::plain;
+use crate::flat::DIRECTIONS;
 use crate::language::Compiler;
 use crate::language::lexer::Line;
 use crate::language::names::Kind;
