@@ -2,7 +2,7 @@
 
 use rushlight_machines::Machine::{Apple2, Trs80};
 
-use crate::games::{ADVENTURELAND, BOTH, LARGE, on_disk, on_tape};
+use crate::games::{ADVENTURELAND, BOTH, IMPORTED, LARGE, on_disk, on_tape};
 use crate::measure::{Results, Run};
 use crate::table::{grouped, markdown};
 
@@ -58,7 +58,7 @@ pub fn all(results: &Results) -> Vec<Budget> {
             .goal(9_216),
         count(
             "The largest game by Adams or Howarth: bytes of RAM",
-            worst(held().filter(|run| run.game.is_published).map(ram)),
+            worst(held().filter(|run| run.game.is_published && run.game.name != IMPORTED).map(ram)),
             10_000,
         ),
         time(

@@ -11,6 +11,7 @@ use crate::in_project;
 use crate::support::{large, random_script};
 
 pub const ADVENTURELAND: &str = "adv01";
+pub const IMPORTED: &str = "adv01, imported";
 pub const LARGE: &str = "large";
 /// One machine for each CPU.
 pub const BOTH: [Machine; 2] = [Machine::Trs80, Machine::Apple2];
@@ -28,6 +29,7 @@ const BY_ADAMS_AND_HOWARTH: [&str; 11] = [
     "1_baton",
     "5_pulsar7",
 ];
+const BY_ARENZ: [&str; 2] = ["mmsadv01", "mmsadv02"];
 const RANDOM_COMMANDS: usize = 200;
 
 pub struct Game {
@@ -90,17 +92,29 @@ pub fn own() -> Result<Vec<Game>> {
     ])
 }
 
-/// Adventureland with the commands that its original was timed on, then all with random ones.
+/// Adventureland with the commands that its original was timed on, as it is and imported. Then all
+/// the `.dat` games with random commands, and the JSON games with their walkthroughs.
 pub fn published(corpus: &Path) -> Result<Vec<Game>> {
     let path = |name: &str| corpus.join(format!("games/{name}.dat"));
     let script = String::from_utf8(read(&corpus.join("adv01-timing.txt"))?)?;
     let timed = path(ADVENTURELAND);
-    let mut games = vec![Game::new(&timed, &read(&timed)?, script, smallest_of_both())?];
+    let written = rushlight_story::read_as_written(&timed, &read(&timed)?, Quirks::default())?;
+    let story = rushlight_story::import(&written, ADVENTURELAND)?;
+    let imported = Path::new(IMPORTED).with_extension("story");
+    let mut games = vec![
+        Game::new(&timed, &read(&timed)?, script.clone(), smallest_of_both())?,
+        Game::new(&imported, story.as_bytes(), script, smallest_of_both())?,
+    ];
     for (seed, name) in (0..).zip(BY_ADAMS_AND_HOWARTH) {
         let source = read(&path(name))?;
         let script = random_script(&source, seed, RANDOM_COMMANDS);
         let game = Game::new(&path(name), &source, script, smallest_of_both())?;
         games.push(Game { name: format!("{name}, random"), ..game });
+    }
+    for name in BY_ARENZ {
+        let path = corpus.join(format!("json/{name}.json"));
+        let script = fs::read_to_string(in_project(&format!("tests/json/{name}.walkthrough")))?;
+        games.push(Game::new(&path, &read(&path)?, script, BOTH.map(|it| on_disk(it, 16)).into())?);
     }
     Ok(games.into_iter().map(|game| Game { is_published: true, ..game }).collect())
 }

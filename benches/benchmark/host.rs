@@ -11,11 +11,13 @@ use crate::table::{grouped, markdown};
 
 const TRIES: usize = 3;
 /// Each with its guide for a usual story. `inspect` reads what `export` has written.
-const COMMANDS: [(&str, &str); 7] = [
+const COMMANDS: [(&str, &str); 9] = [
     ("check game.story --ram 48", "0.05 s"),
     ("size game.story --ram 48 --machine trs80", "0.3 s"),
     ("export game.story --ram 48 -o game.dmk", "0.3 s"),
     ("inspect game.dmk", ""),
+    ("export game.story -o game.html", "0.3 s"),
+    ("map game.story", ""),
     ("play game.story --script empty.txt", ""),
     ("boot game.story --ram 48 --script empty.txt", "2 s"),
     ("boot game.story --ram 48 --machine apple2 --script empty.txt", "2 s"),

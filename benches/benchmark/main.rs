@@ -61,6 +61,7 @@ fn main() -> Result<()> {
         ("budgets", budgets::table(&budgets)),
         ("own games", table::of_runs(results.runs.iter().filter(|it| !it.game.is_published))),
         ("published games", table::of_runs(results.runs.iter().filter(|it| it.game.is_published))),
+        ("pages", table::of_pages(&results.pages)),
         ("parts", if wants("parts") { parts::table()? } else { String::new() }),
         ("host", if wants("host") { host::table()? } else { String::new() }),
     ];

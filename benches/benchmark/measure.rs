@@ -13,13 +13,13 @@ use rushlight_machines::{
 };
 use rushlight_story::Dice;
 
-use crate::games::{ADVENTURELAND, Game};
+use crate::games::{ADVENTURELAND, Game, LARGE};
 use crate::share;
 use crate::support::says;
 
 /// Long enough for either machine's drive to stop.
 const THINKING_SECONDS: u64 = 5;
-const AS_PAGES: [&str; 3] = ["cloak", "dawn", ADVENTURELAND];
+const AS_PAGES: [&str; 5] = ["cloak", "dawn", LARGE, ADVENTURELAND, "mmsadv02"];
 
 pub struct Results<'a> {
     pub runs: Vec<Run<'a>>,

@@ -42,3 +42,8 @@ pub fn of_runs<'a>(runs: impl Iterator<Item = &'a Run<'a>>) -> String {
     let headings = ["Game", "Machine", "RAM", "Load", "Median turn, cycles", "95th percentile"];
     markdown(headings, 2, runs.map(row))
 }
+
+pub fn of_pages(pages: &[(&str, usize)]) -> String {
+    let row = |&(game, size): &(&str, usize)| [game.into(), grouped(size as u64)];
+    markdown(["Game", "Bytes"], 1, pages.iter().map(row))
+}
