@@ -3,11 +3,11 @@
 pub mod asm;
 pub mod front;
 pub mod ir;
-mod listing;
 pub mod native;
 pub mod object;
 pub mod optimise;
 pub mod pcode;
+mod repeats;
 pub mod request;
 pub mod restarts;
 pub mod wasm;

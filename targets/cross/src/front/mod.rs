@@ -10,11 +10,14 @@ mod shape;
 mod source;
 mod tree;
 mod types;
+mod unseen;
 
 use crate::ir::Program;
 use crate::request::Request;
 use anyhow::Result;
 
 pub fn translate(request: &Request) -> Result<Program> {
+    // Each thread keeps every text that it has parsed, for the sake of spans, until it is told this.
+    proc_macro2::extra::invalidate_current_thread_spans();
     lower::program(&source::Source::read(request.sources)?, request)
 }

@@ -3,6 +3,7 @@
 use super::shape::Shape;
 use super::tree::{Body, Instance};
 use super::types::{Kind, Type};
+use super::unseen;
 use anyhow::{Error, Result, anyhow};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -122,6 +123,9 @@ impl Source {
             source.modules.push(Module { file: file.into(), name, ..Module::default() });
             let parsed = syn::parse_file(text)
                 .map_err(|error| source.error(module, error.span().start().line, &error))?;
+            if let Some((line, what)) = unseen::find(text, &parsed) {
+                return Err(source.error(module, line, format!("{what} is outside the subset")));
+            }
             for item in parsed.items {
                 match item {
                     Item::Impl(item) => impls.push((module, item)),
@@ -184,11 +188,11 @@ impl Source {
         let generics: Vec<_> = type_parameters(&item.generics).cloned().collect();
         let implemented = item.trait_.and_then(|(path, _)| path.segments.into_iter().next_back());
         self.implemented.extend(implemented.as_ref().map(|it| it.ident.to_string()));
-        let mut inherited = self.members.clone();
-        inherited.retain(|member| match (&member.owner, &implemented) {
+        let is_inherited = |member: &&Member| match (&member.owner, &implemented) {
             (Owner::Trait(name), Some(implemented)) => implemented.ident == name,
             _ => false,
-        });
+        };
+        let mut inherited: Vec<_> = self.members.iter().filter(is_inherited).cloned().collect();
         for member in item.items {
             let (name, content) = match member {
                 ImplItem::Fn(item) => function(module, &item.attrs, item.sig, Some(item.block)),

@@ -42,7 +42,7 @@ impl Kind {
         self.of([])
     }
 
-    pub fn integer_width(self) -> Option<Width> {
+    fn integer_width(self) -> Option<Width> {
         match self {
             Kind::U8 => Some(Width::Byte),
             Kind::U16 | Kind::I16 | Kind::Usize => Some(Width::Word),

@@ -16,24 +16,17 @@ pub fn compile(
     call_sites: u32,
     searches: bool,
 ) -> Option<(Vec<Line>, Convention)> {
-    // The search is greedy, so where it ends depends on which locals choose first.
-    let orders: [fn(usize, usize) -> isize; 3] = [
-        |span, _| span as isize,
-        |span, uses| if span <= 1 { isize::MIN } else { -(uses as isize) },
-        |span, uses| (16 * span / uses.max(1)) as isize,
-    ];
-    let results =
-        orders.into_iter().filter_map(|order| Search::new(context, call_sites)?.run(order));
-    let mut search = if searches {
-        results.min_by_key(Search::total_cost)
-    } else {
-        Search::new(context, call_sites)
-    }?;
+    let mut search = Search::new(context, call_sites)?;
+    if searches {
+        let results = search.orders().into_iter().filter_map(|order| search.clone().run(&order));
+        search = results.min_by_key(Search::total_cost)?;
+    }
     let frame_end = search.pack_frame();
     search.emit_all()?;
     Some(search.finish(frame_end))
 }
 
+#[derive(Clone)]
 struct Search<'a> {
     context: &'a Context<'a>,
     call_sites: u32,
@@ -87,19 +80,36 @@ impl<'a> Search<'a> {
         Some(search)
     }
 
-    /// Tries the locals in the order given by how many steps each outlives and is used in.
-    fn run(mut self, order: fn(usize, usize) -> isize) -> Option<Self> {
+    /// The search is greedy, so where it ends depends on which locals choose first. They are ranked
+    /// in several ways by how many steps each outlives and is used in.
+    fn orders(&self) -> Vec<Vec<Local>> {
+        let rankings: [fn(usize, usize) -> isize; 3] = [
+            |span, _| span as isize,
+            |span, uses| if span <= 1 { isize::MIN } else { -(uses as isize) },
+            |span, uses| (16 * span / uses) as isize,
+        ];
         let Context { graph, liveness, .. } = self.context;
         let mut uses = vec![0; graph.locals.len()];
         let points = liveness.points.iter().flatten();
         points.flat_map(|it| it.reads.iter().chain(&it.defines)).for_each(|&it| uses[it] += 1);
-        let mut locals: Vec<Local> = (0..graph.locals.len())
+        let movable: Vec<Local> = (0..graph.locals.len())
             .filter(|&local| !graph.has_fixed_home(local) && uses[local] > 0)
             .collect();
-        locals.sort_by_key(|&local| order(self.spans[local], uses[local]));
+        let mut orders = Vec::new();
+        for rank in rankings {
+            let mut order = movable.clone();
+            order.sort_by_key(|&local| rank(self.spans[local], uses[local]));
+            if !orders.contains(&order) {
+                orders.push(order);
+            }
+        }
+        orders
+    }
+
+    fn run(mut self, order: &[Local]) -> Option<Self> {
         for round in 0..MOST_ROUNDS {
             let mut improved = self.choose_answer();
-            for &local in &locals {
+            for &local in order {
                 improved |= self.improve(local, round > 0);
             }
             self.emit_all()?;

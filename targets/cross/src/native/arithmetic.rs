@@ -16,7 +16,7 @@ const COUNT: LocalId = LocalId(3);
 /// Appends the routines. Only those that are called will be compiled. The remainder of a word is
 /// what its division leaves in a variable.
 pub fn add_routines(program: &mut Program) {
-    let remainder = Address { base: Some(StaticId(program.statics.len())), offset: 0, index: None };
+    let remainder = Address::start_of(StaticId(program.statics.len()));
     program
         .statics
         .push(Static { name: "remainder".into(), storage: Storage::Variable { size: 2 } });

@@ -3,8 +3,8 @@
 use super::Target;
 use super::code::*;
 use super::jumps;
-use super::known::Tracer;
 use super::layout;
+use super::trace::Tracer;
 use crate::Cpu;
 use std::collections::BTreeMap;
 

@@ -6,7 +6,7 @@ use super::target::Selector;
 use super::z80::Z80;
 use super::{Convention, Target};
 use crate::Cpu;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// With fewer jumps back than this, a loop is shorter as it stands.
 const MANY_JUMPS: usize = 6;
@@ -28,16 +28,20 @@ pub fn inline_tiny(lines: &mut Vec<Line>, callees: &[Routine], target: &Target) 
 /// Makes the body of an interpreter's loop a subroutine. Each jump back to the top becomes a
 /// return, and a call before such a jump becomes a tail call.
 pub fn call_loop_body(lines: &mut Vec<Line>, own: &Convention, cpu: Cpu, labels: &mut Labels) {
-    let jumps_to = |label| lines.iter().filter(|line| **line == Line::Jump(None, label)).count();
+    let mut counts = BTreeMap::new();
+    for line in lines.iter() {
+        if let Line::Jump(None, label) = line {
+            *counts.entry(*label).or_insert(0) += 1;
+        }
+    }
     let positions = jumps::positions(lines);
-    let Some((&top, &start)) = positions.iter().max_by_key(|(label, _)| jumps_to(**label)) else {
-        return;
-    };
+    let busy = positions.iter().filter(|(label, _)| counts.get(label) >= Some(&MANY_JUMPS));
+    let Some((&top, &start)) = busy.max_by_key(|(label, _)| counts[label]) else { return };
     let (before, body) = (reached(lines, 0, start), reached(lines, start + 1, start));
     let Some(leave) = leave_from_body(own, cpu) else { return };
     let needs_label =
         |&at: &usize| !matches!(lines[at], Line::Jump(..)) && lines[at].targets().contains(&top);
-    if jumps_to(top) < MANY_JUMPS || !before.is_disjoint(&body) || body.iter().any(needs_label) {
+    if !before.is_disjoint(&body) || body.iter().any(needs_label) {
         return;
     }
     let inner = labels.fresh();

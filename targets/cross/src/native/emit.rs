@@ -192,7 +192,7 @@ impl<'a> Emitter<'a> {
     /// Brings a side that is already in the accumulator to the left, if the operator allows.
     pub fn order<'b>(&self, operator: Operator, sides: [&'b Byte; 2]) -> [&'b Byte; 2] {
         let [left, right] = sides;
-        let can_swap = commutes(operator) && self.target().is_plain_byte(left);
+        let can_swap = operator.commutes() && self.target().is_plain_byte(left);
         if can_swap && self.is_at(right, ACCUMULATOR) { [right, left] } else { sides }
     }
 }
@@ -389,7 +389,7 @@ impl Emitter<'_> {
                     && !self.is_at(left, ACCUMULATOR)
                     && (is_awkward || self.is_at(right, ACCUMULATOR));
                 if is_better_mirrored {
-                    processor.compare_bytes(self, mirrored(*comparison), right, left)
+                    processor.compare_bytes(self, comparison.mirrored(), right, left)
                 } else {
                     processor.compare_bytes(self, *comparison, left, right)
                 }

@@ -1,7 +1,6 @@
 //! Liveness, and the simplifications of a graph that rest on it.
 
 use super::graph::*;
-use crate::ir::Comparison;
 use std::collections::BTreeSet;
 
 /// What matters at one step or exit.
@@ -18,7 +17,7 @@ pub struct Point {
 pub struct Liveness {
     /// For each block: a point for each step, then one for the exit.
     pub points: Vec<Vec<Point>>,
-    pub at_entry: BTreeSet<Local>,
+    at_entry: BTreeSet<Local>,
     /// For each local: those that cannot share its home.
     pub conflicts: Vec<BTreeSet<Local>>,
 }
@@ -131,15 +130,7 @@ fn outcome(block: &Block, test: &Test) -> Option<bool> {
     };
     let last = block.steps.iter().rfind(|step| step.defines() == Some(*local))?;
     let Step::Set(_, Value::Byte(left)) = last else { return None };
-    let order = left.as_number()?.cmp(&right.as_number()?);
-    Some(match comparison {
-        Comparison::Equal => order.is_eq(),
-        Comparison::NotEqual => order.is_ne(),
-        Comparison::Less => order.is_lt(),
-        Comparison::LessOrEqual => order.is_le(),
-        Comparison::Greater => order.is_gt(),
-        Comparison::GreaterOrEqual => order.is_ge(),
-    })
+    Some(comparison.holds(left.as_number()?.into(), right.as_number()?.into()))
 }
 
 /// Reverse postorder, as near to the source's order as it can be. Unreached blocks are dropped.

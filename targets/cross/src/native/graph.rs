@@ -339,20 +339,3 @@ impl Graph {
         (*value == Value::local(local, self.locals[local].0)).then_some(local)
     }
 }
-
-/// The comparison that gives the same answer with its sides exchanged.
-pub fn mirrored(comparison: Comparison) -> Comparison {
-    use Comparison::*;
-    match comparison {
-        Less => Greater,
-        LessOrEqual => GreaterOrEqual,
-        Greater => Less,
-        GreaterOrEqual => LessOrEqual,
-        Equal | NotEqual => comparison,
-    }
-}
-
-pub fn commutes(operator: Operator) -> bool {
-    use Operator::*;
-    matches!(operator, Add | Multiply | BitAnd | BitOr | BitXor)
-}

@@ -68,9 +68,9 @@ fn forward(routines: &mut Vec<Routine>, target: &Target) -> bool {
 
 /// Sends a jump that lands on a jump to the end of the trail, and gives each spot one name.
 fn thread(lines: &mut [Line]) -> bool {
-    let positions = positions(lines);
     let mut onward = BTreeMap::new();
-    for (&label, &at) in positions.iter().filter(|(_, at)| **at > 0) {
+    for (at, line) in lines.iter().enumerate().skip(1) {
+        let Line::Label(label) = *line else { continue };
         match (&lines[at - 1], first_action(lines, at)) {
             (_, Some(Line::Jump(None, next))) | (Line::Label(next), _) => {
                 onward.insert(label, *next)

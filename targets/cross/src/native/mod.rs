@@ -10,7 +10,6 @@ mod flow;
 mod graph;
 mod jumps;
 mod knowledge;
-mod known;
 mod layout;
 mod lower;
 mod mos6502;
@@ -22,6 +21,7 @@ mod stack;
 mod survey;
 mod target;
 mod tidy;
+mod trace;
 mod z80;
 
 use crate::Cpu;

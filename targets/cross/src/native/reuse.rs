@@ -5,7 +5,7 @@
 
 use super::code::*;
 use super::knowledge::Knowledge;
-use super::known::Tracer;
+use super::trace::Tracer;
 use super::{Convention, Target, calls, tidy};
 use std::collections::BTreeMap;
 

@@ -1,8 +1,7 @@
 //! What must be known about the whole program before any function is lowered.
 
 use super::Outside;
-use crate::ir::{Address, Expression, FunctionId, Program, Statement, StaticId};
-use crate::optimise::walk;
+use crate::ir::{Address, Expression, FunctionId, Program, Statement, StaticId, walk};
 use std::collections::BTreeSet;
 
 pub struct Survey {
@@ -63,10 +62,10 @@ impl Survey {
 
     /// Whether working out `later` may change what `earlier` reads.
     pub fn disturbs(&self, later: &Expression, earlier: &Expression) -> bool {
-        any_within(later, &|call| {
+        later.contains(&|call| {
             let Expression::Call(_, function, _) = call else { return false };
             let changes = &self.changes[function.0];
-            any_within(earlier, &|load| match load {
+            earlier.contains(&|load| match load {
                 Expression::Load(_, Address { base: None, .. }) => !changes.is_empty(),
                 Expression::Load(_, Address { base, .. }) => {
                     changes.contains(base) || changes.contains(&None)
@@ -110,7 +109,7 @@ impl Survey {
         }
         let tests = matches!(expression, Expression::And(..) | Expression::Or(..))
             || is_tested && matches!(expression, Expression::Not(_));
-        operands(expression).for_each(|operand| self.expression(owner, operand, tests));
+        expression.for_inputs(|operand| self.expression(owner, operand, tests));
     }
 
     fn call(&mut self, owner: usize, function: FunctionId) {
@@ -136,26 +135,4 @@ fn hottest_statics(program: &Program) -> BTreeSet<StaticId> {
         });
     }
     statics
-}
-
-pub fn has_call(expression: &Expression) -> bool {
-    any_within(expression, &|inner| matches!(inner, Expression::Call(..)))
-}
-
-fn any_within(expression: &Expression, wanted: &dyn Fn(&Expression) -> bool) -> bool {
-    wanted(expression) || operands(expression).any(|operand| any_within(operand, wanted))
-}
-
-fn operands(expression: &Expression) -> impl Iterator<Item = &Expression> {
-    use Expression::*;
-    let (boxed, listed): ([Option<&Expression>; 2], &[Expression]) = match expression {
-        Constant(..) | Local(..) => ([None, None], &[]),
-        Load(_, address) | AddressOf(address) => ([address.index.as_deref(), None], &[]),
-        Call(_, _, arguments) => ([None, None], arguments),
-        Binary(_, left, right) | Compare(_, left, right) | And(left, right) | Or(left, right) => {
-            ([Some(left), Some(right)], &[])
-        }
-        Not(inner) | Widen(inner) | LowByte(inner) => ([Some(inner), None], &[]),
-    };
-    boxed.into_iter().flatten().chain(listed)
 }

@@ -1,12 +1,11 @@
 //! Makes addresses cheaper: constants go into the offset, indexes become bytes, and neighbouring
 //! bytes move as one word.
 
-use super::statics::size;
-use super::walk::{self, Usage};
-use super::{Code, algebra, bodies_mut};
+use super::{Code, bodies_mut};
 use crate::ir::Expression::*;
 use crate::ir::Operator::{BitOr, ShiftLeft, ShiftRight};
 use crate::ir::Width::{Byte, Word};
+use crate::ir::walk::{self, Usage};
 use crate::ir::*;
 
 pub(super) fn run(code: &mut Code) {
@@ -28,8 +27,8 @@ pub(super) fn run(code: &mut Code) {
             && let (LowByte(word), LowByte(high)) = (origin(low, earlier), origin(high, earlier))
             && *high == Binary(ShiftRight, word.clone(), Constant(Byte, 8).into())
             && follows(second, first)
-            && word.is_private()
-            && first.index.as_ref().is_none_or(|index| index.is_private())
+            && word.needs_only_locals()
+            && first.index.as_ref().is_none_or(|index| index.needs_only_locals())
         {
             *low = *word;
         } else {
@@ -45,7 +44,8 @@ fn origin(value: &Expression, earlier: &[Statement]) -> Expression {
         let Statement::Set(local, given) = statement else { break };
         changed.push(*local);
         if matches!(value, Local(_, wanted) if wanted == local) {
-            let is_same = given.is_private() && !changed.iter().any(|it| given.reads_local(*it));
+            let is_same =
+                given.needs_only_locals() && !changed.iter().any(|it| given.reads_local(*it));
             return if is_same { given } else { value }.clone();
         }
     }
@@ -95,7 +95,7 @@ fn move_constants(code: &mut Code) {
     });
     for (local, sum) in moved {
         walk::statements_mut(code.body, &mut |statement| {
-            statement.inputs_mut().into_iter().for_each(|input| input.replace_local(local, &sum));
+            statement.for_inputs_mut(|input| input.replace_local(local, &sum));
         });
         walk::simplify(code.body);
     }
@@ -103,7 +103,7 @@ fn move_constants(code: &mut Code) {
 
 /// The low byte is enough to index a small array.
 pub fn narrow_indexes(program: &mut Program) {
-    let sizes: Vec<_> = program.statics.iter().map(|known| size(&known.storage)).collect();
+    let sizes: Vec<_> = program.statics.iter().map(|known| known.storage.size()).collect();
     for body in bodies_mut(program) {
         walk::addresses_mut(body, &mut |at| {
             // An empty slice may start just past the end, so the size itself must fit.

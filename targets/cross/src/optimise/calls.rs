@@ -1,27 +1,25 @@
 //! Drops constant and unused parameters and results, and merges identical functions.
 
-use super::{bodies, bodies_mut, discard, edit, inline, walk};
+use super::callers::Callers;
+use super::{discard, edit, inline};
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
+    let mut callers = Callers::of(program);
     for id in (0..program.functions.len()).rev().map(FunctionId) {
         if program.functions[id.0].body.is_some() && id != program.entry {
             for parameter in (0..program.functions[id.0].parameters).rev() {
-                drop_parameter(program, id, parameter);
+                drop_parameter(program, &callers, id, parameter);
             }
-            drop_result(program, id);
-            merge(program, id);
+            drop_result(program, &callers, id);
+            merge(program, &mut callers, id);
         }
     }
 }
 
-fn drop_parameter(program: &mut Program, id: FunctionId, position: usize) {
-    let mut given = Vec::new();
-    for body in bodies(program) {
-        walk::calls(body, &mut |callee, arguments| {
-            given.extend((callee == id).then(|| &arguments[position]))
-        });
-    }
+fn drop_parameter(program: &mut Program, callers: &Callers, id: FunctionId, position: usize) {
+    let calls = callers.arguments(program, id).into_iter();
+    let mut given: Vec<_> = calls.map(|arguments| &arguments[position]).collect();
     let is_pure = given.iter().all(|argument| argument.is_pure());
     given.dedup();
     let constant = match given[..] {
@@ -43,19 +41,16 @@ fn drop_parameter(program: &mut Program, id: FunctionId, position: usize) {
             local.0 = if local.0 == position { last } else { local.0 - 1 };
         }
     });
-    for body in bodies_mut(program) {
-        walk::calls_mut(body, &mut |callee, arguments| {
-            if *callee == id {
-                arguments.remove(position);
-            }
-        });
-    }
+    callers.change_arguments(program, id, |arguments| drop(arguments.remove(position)));
 }
 
-fn drop_result(program: &mut Program, id: FunctionId) {
+fn drop_result(program: &mut Program, callers: &Callers, id: FunctionId) {
     let function = &program.functions[id.0];
+    if function.result.is_none() {
+        return;
+    }
     let mut returned = Vec::new();
-    walk::statements(function.body.as_deref().unwrap_or_default(), &mut |statement| {
+    walk::statements(function.statements(), &mut |statement| {
         if let Statement::Return(value) = statement {
             returned.extend(value.clone());
         }
@@ -64,13 +59,14 @@ fn drop_result(program: &mut Program, id: FunctionId) {
     let is_call =
         |part: &Expression| matches!(part, Expression::Call(_, callee, _) if *callee == id);
     let mut is_used = false;
-    bodies(program).for_each(|body| walk::expressions(body, &mut |part| is_used |= is_call(part)));
+    for caller in callers.functions(program, id) {
+        walk::expressions(caller.statements(), &mut |part| is_used |= is_call(part));
+    }
     match &returned[..] {
-        _ if function.result.is_none() => return,
         _ if !is_used => {}
         [constant] if constant.is_fixed() => {
-            for caller in &mut program.functions {
-                edit(caller, |code| {
+            for caller in callers.ids(id) {
+                edit(&mut program.functions[caller.0], |code| {
                     inline::isolate(code, &is_call);
                     walk::rewrite(code.body, &mut |statement, out| match statement {
                         Statement::Set(local, call) if is_call(&call) => {
@@ -96,7 +92,7 @@ fn drop_result(program: &mut Program, id: FunctionId) {
     });
 }
 
-fn merge(program: &mut Program, id: FunctionId) {
+fn merge(program: &mut Program, callers: &mut Callers, id: FunctionId) {
     let this = &program.functions[id.0];
     let twin = program.functions[..id.0].iter().position(|other| {
         (other.parameters, other.result, &other.locals, &other.body)
@@ -105,9 +101,5 @@ fn merge(program: &mut Program, id: FunctionId) {
     let Some(twin) = twin.map(FunctionId).filter(|_| !program.keeps_apart) else { return };
     program.functions[twin.0].is_hot |= program.functions[id.0].is_hot;
     program.functions[twin.0].is_hottest |= program.functions[id.0].is_hottest;
-    for body in bodies_mut(program) {
-        walk::calls_mut(body, &mut |callee, _| {
-            *callee = if *callee == id { twin } else { *callee }
-        });
-    }
+    callers.redirect(program, id, twin);
 }

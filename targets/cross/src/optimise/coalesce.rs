@@ -1,10 +1,10 @@
 //! Gives two locals one name when a copy hands a value from one to the other.
 
 use super::Code;
-use super::walk::{self, Usage};
 use crate::ir::Expression::Local;
 use crate::ir::LocalId;
 use crate::ir::Statement::{self, Set};
+use crate::ir::walk::{self, Usage};
 
 pub fn run(code: &mut Code) {
     let usage = Usage::of(code.body, code.locals.len());

@@ -1,6 +1,6 @@
 //! What each function and expression may read and write.
 
-use super::{bodies, walk};
+use super::bodies;
 use crate::ir::*;
 use std::collections::BTreeSet;
 
@@ -32,7 +32,7 @@ pub struct Summary {
 pub fn callees_first(program: &Program) -> Vec<FunctionId> {
     fn visit(program: &Program, id: FunctionId, order: &mut Vec<FunctionId>) {
         if !order.contains(&id) {
-            let body = program.functions[id.0].body.as_deref().unwrap_or_default();
+            let body = program.functions[id.0].statements();
             walk::calls(body, &mut |callee, _| visit(program, callee, order));
             order.push(id);
         }
@@ -100,8 +100,10 @@ impl Summary {
 
     pub fn of_body(&self, body: &[Statement]) -> Effects {
         let mut effects = Effects::default();
-        walk::expressions(body, &mut |node| self.add_node(node, &mut effects));
-        walk::statements(body, &mut |statement| self.add_statement(statement, &mut effects));
+        walk::statements(body, &mut |statement| {
+            statement.for_inputs(|input| input.each(&mut |node| self.add_node(node, &mut effects)));
+            self.add_statement(statement, &mut effects);
+        });
         effects
     }
 }

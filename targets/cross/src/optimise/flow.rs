@@ -1,10 +1,10 @@
 //! Removes needless jumps and blocks, and merges branches that do the same.
 
-use super::walk::{self, completes, occurrences};
-use super::{Code, algebra, discard};
+use super::{Code, discard};
 use crate::ir::Expression::Constant;
 use crate::ir::Statement::{self, *};
-use crate::ir::{Arm, Comparison, Expression, Label, Width};
+use crate::ir::walk::{self, completes, occurrences};
+use crate::ir::{Arm, Comparison, Expression, Label, Width, algebra};
 use std::mem::take;
 use std::slice::from_ref;
 

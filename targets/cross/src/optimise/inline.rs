@@ -1,7 +1,8 @@
 //! Inlines a function wherever that makes the program smaller, or a hot function faster.
 //! Hot and cold functions of any size stay apart, since they are compiled in different ways.
 
-use super::{Code, algebra, bodies, discard, edit, new_local, walk};
+use super::callers::Callers;
+use super::{Code, discard, edit, new_local};
 use crate::ir::Expression::*;
 use crate::ir::*;
 
@@ -69,27 +70,26 @@ pub fn run(program: &mut Program) {
     if program.keeps_apart {
         return;
     }
+    // Callees come first, so what inlining copies are calls of functions that have had their turn.
+    let callers = Callers::of(program);
     let mut is_stale = vec![false; program.functions.len()];
     for id in (0..program.functions.len()).map(FunctionId) {
-        let callee = program.functions[id.0].clone();
-        let Some(body) = &callee.body else { continue };
-        let mut sites = Vec::new();
-        for caller in bodies(program) {
-            walk::calls(caller, &mut |called, arguments| {
-                sites.extend((called == id).then_some(arguments))
-            });
-        }
+        let callee = &program.functions[id.0];
+        let Some(own_cost) = callee.body.as_deref().map(cost) else { continue };
+        let sites = callers.arguments(program, id);
         let is_single = sites.len() == 1;
         // A body that has just taken in others has yet to be tidied, so its cost would mislead.
-        if !is_single && (is_stale[id.0] || cost(body) > SMALL) {
+        if !is_single && (is_stale[id.0] || own_cost > SMALL) {
             continue;
         }
         let everywhere = is_single
-            || sites.iter().map(|site| growth(&callee, site)).sum::<isize>()
-                <= cost(body) as isize + HIDDEN_COST;
+            || sites.iter().map(|site| growth(callee, site)).sum::<isize>()
+                <= own_cost as isize + HIDDEN_COST;
         let has_loop = callee.has_loop();
-        let is_slight = cost(body) <= SMALL && !has_loop;
-        for (caller, is_stale) in program.functions.iter_mut().zip(&mut is_stale) {
+        let is_slight = own_cost <= SMALL && !has_loop;
+        let callee = callee.clone();
+        for caller in callers.ids(id) {
+            let (caller, is_stale) = (&mut program.functions[caller.0], &mut is_stale[caller.0]);
             // A loop goes at the pace of the function that it is in, and a hot one wants all the
             // registers to itself.
             let keeps_pace = if has_loop {
@@ -114,7 +114,7 @@ pub fn run(program: &mut Program) {
 
 fn total_growth(caller: &Function, id: FunctionId, callee: &Function) -> isize {
     let mut total = 0;
-    walk::calls(caller.body.as_deref().unwrap_or_default(), &mut |called, arguments| {
+    walk::calls(caller.statements(), &mut |called, arguments| {
         total += if called == id { growth(callee, arguments) } else { 0 };
     });
     total
@@ -177,13 +177,13 @@ fn unnest(
     locals: &mut Vec<Width>,
     out: &mut Vec<Statement>,
 ) {
-    let Some(last) = inputs.iter().rposition(|input| input.holds(wanted)) else { return };
-    for input in inputs.into_iter().take(last + 1).filter(|input| !input.is_private()) {
+    let Some(last) = inputs.iter().rposition(|input| input.contains(wanted)) else { return };
+    for input in inputs.into_iter().take(last + 1).filter(|input| !input.needs_only_locals()) {
         let result = new_local(locals, input.width());
         let mut value = std::mem::replace(input, Local(input.width(), result));
         let is_or = matches!(value, Or(..));
         if let And(left, right) | Or(left, right) = &mut value
-            && right.holds(wanted)
+            && right.contains(wanted)
         {
             unnest(vec![left], wanted, locals, out);
             let mut rest = Vec::new();

@@ -2,10 +2,9 @@
 
 use super::Code;
 use super::inline::cost;
-use super::walk::{self, Usage};
 use crate::ir::Expression::{Constant, Local};
-use crate::ir::{Label, Statement};
-use crate::optimise::algebra;
+use crate::ir::walk::{self, Usage};
+use crate::ir::{Expression, Label, Statement, algebra};
 
 pub fn run(code: &mut Code) {
     let usage = Usage::of(code.body, code.locals.len());
@@ -44,7 +43,7 @@ fn unrolled(repeat: &Statement, before: &[Statement]) -> Option<Statement> {
         let mut turn = work.to_vec();
         walk::expressions_mut(&mut turn, &mut |part| part.replace_local(*counter, &value));
         straight.extend(turn);
-        let evaluate = |expression: &crate::ir::Expression, value: &_| {
+        let evaluate = |expression: &Expression, value: &_| {
             let mut result = expression.clone();
             result.replace_local(*counter, value);
             algebra::simplify(&mut result);

@@ -2,7 +2,7 @@
 //! in turn until nothing changes.
 
 mod addresses;
-pub(crate) mod algebra;
+mod callers;
 mod calls;
 mod coalesce;
 mod dataflow;
@@ -18,12 +18,10 @@ mod statics;
 mod substitute;
 mod tables;
 mod thread;
-pub(crate) mod walk;
 mod webs;
 
-use crate::ir::{Expression, Function, LocalId, Program, Statement, Width};
+use crate::ir::{Expression, Function, LocalId, Program, Statement, Width, algebra};
 use effects::Summary;
-pub(crate) use tables::table_entry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
@@ -87,22 +85,22 @@ pub fn optimise_with(program: &mut Program, passes: &[Pass]) {
     }
 }
 
-fn settle(program: &mut Program, passes: &[Pass], rotate: bool) {
+fn settle(program: &mut Program, passes: &[Pass], rotates_loops: bool) {
     for _ in 0..MOST_ROUNDS {
         let before = program.clone();
-        round(program, passes, rotate);
+        round(program, passes, rotates_loops);
         if *program == before {
             break;
         }
     }
 }
 
-fn round(program: &mut Program, passes: &[Pass], rotate: bool) {
+fn round(program: &mut Program, passes: &[Pass], rotates_loops: bool) {
     let summary = Summary::of(program);
     for function in &mut program.functions {
         for _ in 0..MOST_ROUNDS {
             let before = function.body.clone();
-            edit(function, |code| improve(code, passes, &summary, rotate));
+            edit(function, |code| improve(code, passes, &summary, rotates_loops));
             if function.body == before {
                 break;
             }
@@ -121,18 +119,20 @@ fn round(program: &mut Program, passes: &[Pass], rotate: bool) {
     for (pass, run) in whole {
         if passes.contains(&pass) && (pass != Pass::Inline || *program == before) {
             run(program);
-            prune::run(program);
+            if *program != before {
+                prune::run(program);
+            }
         }
     }
 }
 
-fn improve(code: &mut Code, passes: &[Pass], summary: &Summary, rotate: bool) {
+fn improve(code: &mut Code, passes: &[Pass], summary: &Summary, rotates_loops: bool) {
     let wants = |pass| passes.contains(&pass);
     if wants(Pass::Coalesce) {
         coalesce::run(code);
     }
     if wants(Pass::Propagate) {
-        propagate::run(code, rotate);
+        propagate::run(code, rotates_loops);
     }
     if wants(Pass::Flow) {
         flow::run(code);
@@ -190,6 +190,6 @@ fn discard(mut value: Expression, out: &mut Vec<Statement>) {
             out.push(Statement::If(*left, rest, Vec::new()));
         }
         Expression::Or(..) => discard(algebra::not(value), out),
-        _ => value.inputs_mut().into_iter().for_each(|input| discard(input.take(), out)),
+        _ => value.for_inputs_mut(|input| discard(input.take(), out)),
     }
 }

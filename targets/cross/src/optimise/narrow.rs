@@ -1,23 +1,23 @@
 //! Uses bytes for locals, parameters and results that never exceed one.
 
-use super::algebra::{fits_byte, low_byte, widen};
-use super::{bodies, bodies_mut, walk};
+use super::callers::Callers;
 use crate::ir::Expression::{Call, Compare, Local, LowByte};
+use crate::ir::algebra::{fits_byte, low_byte, widen};
 use crate::ir::*;
-use crate::optimise::algebra;
 
 pub fn run(program: &mut Program) {
+    let callers = Callers::of(program);
     for id in (0..program.functions.len()).rev().map(FunctionId) {
         for local in (0..program.functions[id.0].locals.len()).map(LocalId) {
-            if is_narrow(program, id, local) {
-                narrow_local(program, id, local);
+            if is_narrow(program, &callers, id, local) {
+                narrow_local(program, &callers, id, local);
             }
         }
-        narrow_result(program, id);
+        narrow_result(program, &callers, id);
     }
 }
 
-fn is_narrow(program: &Program, id: FunctionId, local: LocalId) -> bool {
+fn is_narrow(program: &Program, callers: &Callers, id: FunctionId, local: LocalId) -> bool {
     let function = &program.functions[id.0];
     let (Some(body), Width::Word) = (&function.body, function.locals[local.0]) else {
         return false;
@@ -32,11 +32,8 @@ fn is_narrow(program: &Program, id: FunctionId, local: LocalId) -> bool {
         |s| matches!(s, Statement::Set(to, value) if *to == local && !fits_byte(value)),
     );
     if local.0 < function.parameters {
-        for caller in bodies(program) {
-            walk::calls(caller, &mut |callee, arguments| {
-                wide += usize::from(callee == id && !fits_byte(&arguments[local.0]));
-            });
-        }
+        let calls = callers.arguments(program, id);
+        wide += calls.iter().filter(|arguments| !fits_byte(&arguments[local.0])).count();
     }
     wide == walk::count(body, |statement| steps_within_byte(statement, local))
         || truncated == walk::reads(body, local)
@@ -62,10 +59,10 @@ fn steps_within_byte(statement: &Statement, counter: LocalId) -> bool {
         && rest.contains(&Statement::Set(counter, algebra::plus(value, step)))
 }
 
-fn narrow_local(program: &mut Program, id: FunctionId, local: LocalId) {
+fn narrow_local(program: &mut Program, callers: &Callers, id: FunctionId, local: LocalId) {
     let function = &mut program.functions[id.0];
     function.locals[local.0] = Width::Byte;
-    let body = function.body.as_deref_mut().unwrap_or_default();
+    let body = function.statements_mut();
     walk::statements_mut(body, &mut |statement| {
         for input in statement.inputs_mut() {
             input.replace_local(local, &widen(Local(Width::Byte, local)));
@@ -78,17 +75,13 @@ fn narrow_local(program: &mut Program, id: FunctionId, local: LocalId) {
         }
     });
     if local.0 < function.parameters {
-        for caller in bodies_mut(program) {
-            walk::calls_mut(caller, &mut |callee, arguments| {
-                if *callee == id {
-                    arguments[local.0] = low_byte(arguments[local.0].take());
-                }
-            });
-        }
+        callers.change_arguments(program, id, |arguments| {
+            arguments[local.0] = low_byte(arguments[local.0].take());
+        });
     }
 }
 
-fn narrow_result(program: &mut Program, id: FunctionId) {
+fn narrow_result(program: &mut Program, callers: &Callers, id: FunctionId) {
     let function = &mut program.functions[id.0];
     let (Some(body), Some(Width::Word)) = (&mut function.body, function.result) else { return };
     if walk::count(body, |s| matches!(s, Statement::Return(Some(value)) if !fits_byte(value))) > 0 {
@@ -100,8 +93,8 @@ fn narrow_result(program: &mut Program, id: FunctionId) {
             *value = low_byte(value.take());
         }
     });
-    for caller in bodies_mut(program) {
-        walk::expressions_mut(caller, &mut |part| {
+    for caller in callers.ids(id) {
+        walk::expressions_mut(program.functions[caller.0].statements_mut(), &mut |part| {
             if let Call(width, callee, _) = part
                 && *callee == id
             {

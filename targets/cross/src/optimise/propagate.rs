@@ -1,13 +1,13 @@
 //! Follows constants, copies and ranges through locals, and decides the tests that they settle.
 
+use super::Code;
 use super::dataflow::{self, Analysis};
-use super::{Code, algebra, walk};
 use crate::ir::Expression::{self, *};
-use crate::ir::{Comparison, Label, LocalId, Statement};
+use crate::ir::{Comparison, Label, LocalId, Statement, algebra, walk};
 use std::collections::BTreeMap;
 
 struct Propagation {
-    rotate: bool,
+    rotates_loops: bool,
 }
 
 #[derive(Clone, Default)]
@@ -17,8 +17,8 @@ struct Known {
     ranges: BTreeMap<LocalId, (u16, u16)>,
 }
 
-pub fn run(code: &mut Code, rotate: bool) {
-    dataflow::run(&mut Propagation { rotate }, code.body, Known::default());
+pub fn run(code: &mut Code, rotates_loops: bool) {
+    dataflow::run(&mut Propagation { rotates_loops }, code.body, Known::default());
 }
 
 impl Known {
@@ -52,7 +52,7 @@ impl Known {
         right: &Expression,
     ) -> Option<bool> {
         let ((a, b), (c, d)) = (self.range(left), self.range(right));
-        let extremes = [(a, d), (b, c)].map(|(x, y)| algebra::holds(comparison, x, y));
+        let extremes = [(a, d), (b, c)].map(|(x, y)| comparison.holds(x, y));
         let is_settled = match comparison {
             Comparison::Equal | Comparison::NotEqual => b < c || d < a || (a, c) == (d, b),
             _ => extremes[0] == extremes[1],
@@ -114,7 +114,7 @@ impl Analysis for Propagation {
     type State = Known;
 
     fn step(&mut self, statement: &mut Statement, known: &mut Known) {
-        statement.inputs_mut().into_iter().for_each(|input| known.apply(input));
+        statement.for_inputs_mut(|input| known.apply(input));
         match statement {
             Statement::Store(address, _) => *address = algebra::address(address.clone()),
             Statement::If(flag @ Local(..), ..) => {
@@ -148,7 +148,7 @@ impl Analysis for Propagation {
 
     fn enter_loop(&mut self, label: Label, body: &mut Vec<Statement>, known: &mut Known) {
         // A test that is sure to pass the first time costs one jump less at the end of the loop.
-        if self.rotate
+        if self.rotates_loops
             && let [Statement::If(test, _, otherwise), _, ..] = &body[..]
             && otherwise.is_empty()
             && !matches!(body.last(), Some(Statement::If(_, exit, _)) if !walk::completes(exit))

@@ -1,8 +1,8 @@
 //! Drops what is never reached, and numbers the rest in order of appearance.
 
 use super::effects::callees_first;
-use super::{Code, bodies_mut, edit, walk};
-use crate::ir::{FunctionId, Label, LocalId, Program, StaticId};
+use super::{Code, bodies_mut, edit};
+use crate::ir::{FunctionId, Label, LocalId, Program, StaticId, walk};
 
 /// Hands out new numbers in the order that the old ones are first met.
 #[derive(Default)]
@@ -13,15 +13,18 @@ struct Numbering {
 
 impl Numbering {
     fn get(&mut self, old: usize) -> usize {
-        self.new.resize(self.new.len().max(old + 1), None);
+        if old >= self.new.len() {
+            self.new.resize(old + 1, None);
+        }
         *self.new[old].get_or_insert_with(|| {
             self.old.push(old);
             self.old.len() - 1
         })
     }
 
-    fn select<T: Clone>(&self, items: &mut Vec<T>) {
-        *items = self.old.iter().map(|&old| items[old].clone()).collect();
+    fn select<T>(&self, items: &mut Vec<T>) {
+        let mut all: Vec<_> = items.drain(..).map(Some).collect();
+        items.extend(self.old.iter().filter_map(|&old| all[old].take()));
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A caller that has just compared something then branches to the right one, and no `bool` is made.
 
-use super::{algebra, bodies, bodies_mut, inline, walk};
+use super::{bodies, bodies_mut, inline};
 use crate::ir::Expression::*;
 use crate::ir::*;
 
@@ -43,22 +43,23 @@ fn is_worth_splitting(program: &Program, id: FunctionId) -> bool {
     let (Some(body), 1, None) = (&function.body, function.parameters, function.result) else {
         return false;
     };
-    let (mut tests, mut gainers) = (0, 0);
+    let mut tests = 0;
     walk::statements(body, &mut |statement| {
         if let Statement::If(condition, ..) = statement {
             tests += tests_in(condition);
         }
     });
+    if function.locals[0] != Width::Byte || tests != walk::reads(body, ARGUMENT) {
+        return false;
+    }
+    let mut gainers = 0;
     for caller in bodies(program) {
         walk::calls(caller, &mut |callee, arguments| {
             gainers +=
                 usize::from(callee == id && matches!(arguments, [Compare(..) | And(..) | Or(..)]));
         });
     }
-    function.locals[0] == Width::Byte
-        && tests == walk::reads(body, ARGUMENT)
-        && gainers >= LEAST_CALLS
-        && inline::cost(body) <= gainers * GAIN_A_CALL
+    gainers >= LEAST_CALLS && inline::cost(body) <= gainers * GAIN_A_CALL
 }
 
 /// How many times the condition asks whether the argument is zero.

@@ -2,7 +2,7 @@
 
 use super::dataflow::{self, Analysis};
 use super::effects::Summary;
-use super::{Code, bodies, discard, edit, inline, new_local, walk};
+use super::{Code, bodies, discard, edit, inline, new_local};
 use crate::ir::*;
 
 /// How the whole program uses one static.
@@ -13,13 +13,6 @@ struct Uses {
     is_changed: bool,
     /// It is reached in some other way than as one whole scalar.
     is_divided: bool,
-}
-
-pub fn size(storage: &Storage) -> usize {
-    match storage {
-        Storage::Variable { size } => (*size).into(),
-        Storage::Table(bytes) => bytes.len(),
-    }
 }
 
 pub fn run(program: &mut Program) {
@@ -46,7 +39,7 @@ fn uses(program: &Program) -> Vec<Uses> {
     let mut all = vec![Uses::default(); program.statics.len()];
     let mut note = |at: &Address, width: Width, reads: bool, changes: bool| {
         if let Some(base) = at.base {
-            let whole = size(&program.statics[base.0].storage) == width.bytes().into();
+            let whole = program.statics[base.0].storage.size() == width.bytes().into();
             all[base.0].is_read |= reads;
             all[base.0].is_changed |= changes;
             all[base.0].is_divided |= !whole || at.index.is_some() || at.offset != 0;
@@ -78,7 +71,7 @@ fn remove(code: &mut Code, id: StaticId) {
     inline::isolate(code, &is_load);
     walk::rewrite(code.body, &mut |mut statement, out| match statement {
         Statement::Store(ref at, _) if at.base == Some(id) => {
-            statement.inputs_mut().into_iter().for_each(|input| discard(input.take(), out));
+            statement.for_inputs_mut(|input| discard(input.take(), out));
         }
         Statement::Set(local, load) if is_load(&load) => {
             let zero = Expression::Constant(load.width(), 0);
@@ -134,7 +127,7 @@ fn is_private(program: &mut Program, summary: &Summary, id: StaticId) -> bool {
     let mut privacy = Privacy { id, summary, is_private: true };
     for (function, effects) in program.functions.iter_mut().zip(&summary.functions) {
         if privacy.is_private && effects.reads.contains(&Some(id)) {
-            dataflow::run(&mut privacy, function.body.as_deref_mut().unwrap_or_default(), false);
+            dataflow::run(&mut privacy, function.statements_mut(), false);
         }
     }
     privacy.is_private

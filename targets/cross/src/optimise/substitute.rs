@@ -1,9 +1,9 @@
 //! Moves a value that is used once to where it is used, and drops one that is never used.
 
 use super::effects::{Effects, Summary};
-use super::walk::{self, Usage};
-use super::{Code, algebra, discard};
-use crate::ir::{Expression, LocalId, Statement, Width};
+use super::{Code, discard};
+use crate::ir::walk::{self, Usage};
+use crate::ir::{Expression, LocalId, Statement, Width, algebra};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::slice::from_ref;
 
@@ -31,13 +31,7 @@ fn drop_unused(code: &mut Code) {
             Statement::Set(local, value) if value.is_pure() => &mut feeds[local.0],
             _ => &mut pending,
         };
-        for input in statement.inputs() {
-            input.each(&mut |part| {
-                if let Expression::Local(_, local) = part {
-                    readers.push(*local);
-                }
-            });
-        }
+        statement.for_inputs(|input| input.each_local(&mut |local| readers.push(local)));
     });
     let mut needed = vec![false; code.locals.len()];
     while let Some(local) = pending.pop() {
@@ -55,7 +49,7 @@ fn forward(body: &mut Vec<Statement>, is_single: &impl Fn(LocalId) -> bool, summ
     for position in (0..body.len()).rev() {
         let (before, rest) = body.split_at_mut(position + 1);
         let statement = &mut before[position];
-        statement.lists_mut().into_iter().for_each(|inner| forward(inner, is_single, summary));
+        statement.for_lists_mut(|inner| forward(inner, is_single, summary));
         if let Statement::Set(local, value) = &*statement
             && is_single(*local)
         {
@@ -99,7 +93,7 @@ impl Journey<'_> {
             // A byte is easier to keep than the word that it comes from.
             Statement::Store(..) => {
                 let is_word = |part: &Expression| matches!(part, Expression::Local(Width::Word, _));
-                unless(self.value.width() == Width::Byte && self.value.holds(&is_word))
+                unless(self.value.width() == Width::Byte && self.value.contains(&is_word))
             }
             Statement::Break(_) | Statement::Continue(_) | Statement::Return(_) => {
                 unless(!self.is_optional)

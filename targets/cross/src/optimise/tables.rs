@@ -1,20 +1,8 @@
 //! Folds loads from tables, and tests a table's index in place of its entry. That is how an
 //! interpreter keeps only the operations that its table of opcodes names.
 
-use super::{algebra, walk};
 use crate::ir::Expression::{Compare, Constant, Load, Local};
 use crate::ir::*;
-
-/// The value of a load from a table, if it is the same on every run.
-pub fn table_entry(statics: &[Static], load: &Expression) -> Option<Expression> {
-    let Load(width, at) = load else { return None };
-    let Storage::Table(bytes) = &statics[at.base?.0].storage else { return None };
-    let rest = bytes.get(at.offset.into()..)?;
-    let entry = rest.get(..width.bytes().into())?;
-    let is_uniform = || load.is_pure() && rest.iter().all(|byte| *byte == entry[0]);
-    let value = entry.iter().rfold(0, |value, byte| value << 8 | u16::from(*byte));
-    (at.index.is_none() || is_uniform()).then_some(Constant(*width, value))
-}
 
 /// The entries that a load of a byte can find, and the byte that chooses between them.
 fn lookup<'a>(statics: &'a [Static], load: &Expression) -> Option<(&'a [u8], Expression)> {
@@ -30,7 +18,7 @@ pub fn run(program: &mut Program) {
     for Function { body, parameters, .. } in &mut program.functions {
         let Some(body) = body else { continue };
         walk::expressions_mut(body, &mut |part| {
-            if let Some(entry) = table_entry(statics, part) {
+            if let Some(entry) = algebra::table_entry(statics, part) {
                 *part = entry;
             } else if let Compare(_, load, _) = part
                 && let Some((entries, index)) = lookup(statics, load)
@@ -64,7 +52,7 @@ pub fn run(program: &mut Program) {
 fn compare_index(test: &Expression, entries: &[u8], index: &Expression) -> Option<Expression> {
     let Compare(comparison, _, constant) = test else { return None };
     let constant = constant.known()?;
-    let holds = |at: &usize| algebra::holds(*comparison, entries[*at].into(), constant);
+    let holds = |at: &usize| comparison.holds(entries[*at].into(), constant);
     let (yes, no): (Vec<_>, Vec<_>) = (0..entries.len()).partition(holds);
     let against = |comparison, at: usize| {
         Some(algebra::compare(comparison, index.clone(), Constant(Width::Byte, at as u16)))

@@ -2,8 +2,8 @@
 //! looking into the paths. This is what turns an inlined `bool` or `Option` into plain jumps.
 
 use super::Code;
-use super::walk::{self, Usage};
 use crate::ir::Statement::{self, *};
+use crate::ir::walk::{self, Usage};
 use crate::ir::{Expression, Label, LocalId};
 use std::mem::take;
 
@@ -41,7 +41,7 @@ fn exits(statement: &mut Statement, visit: &mut dyn FnMut(&mut Vec<Statement>)) 
 
 fn ends(list: &mut Vec<Statement>, visit: &mut dyn FnMut(&mut Vec<Statement>)) {
     match list.last_mut() {
-        Some(last) if !last.lists().is_empty() && !is_guard(last) => exits(last, visit),
+        Some(last) if last.has_lists() && !is_guard(last) => exits(last, visit),
         Some(Break(_) | Continue(_) | Return(_)) => {}
         _ => visit(list),
     }
@@ -53,7 +53,7 @@ fn is_guard(statement: &Statement) -> bool {
 
 /// What the straight code at the end of a list leaves in the local.
 fn last_value(list: &[Statement], local: LocalId) -> Option<&Expression> {
-    let mut straight = list.iter().rev().take_while(|statement| statement.lists().is_empty());
+    let mut straight = list.iter().rev().take_while(|statement| !statement.has_lists());
     straight.find_map(|statement| match statement {
         Set(written, value) if *written == local => Some(value),
         _ => None,
@@ -62,20 +62,16 @@ fn last_value(list: &[Statement], local: LocalId) -> Option<&Expression> {
 
 fn only_local(test: &Expression) -> Option<LocalId> {
     let mut locals = Vec::new();
-    test.each(&mut |part| {
-        if let Expression::Local(_, local) = part {
-            locals.push(*local);
-        }
-    });
+    test.each_local(&mut |local| locals.push(local));
     locals.dedup();
-    if locals.len() == 1 && test.is_private() { locals.pop() } else { None }
+    if locals.len() == 1 && test.needs_only_locals() { locals.pop() } else { None }
 }
 
 impl Threader {
     fn list(&mut self, body: &mut Vec<Statement>) {
         for mut statement in take(body) {
-            statement.lists_mut().into_iter().for_each(|inner| self.list(inner));
-            let Some(previous) = body.last_mut().filter(|last| !last.lists().is_empty()) else {
+            statement.for_lists_mut(|inner| self.list(inner));
+            let Some(previous) = body.last_mut().filter(|last| last.has_lists()) else {
                 body.push(statement);
                 continue;
             };

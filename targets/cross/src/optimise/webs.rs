@@ -2,9 +2,9 @@
 //! reads and writes says all that the other passes need to know.
 
 use super::dataflow::{self, Analysis};
-use super::{Code, new_local, walk};
-use crate::ir::{Expression, Label, LocalId, Statement};
-use std::collections::{BTreeMap, BTreeSet};
+use super::{Code, new_local};
+use crate::ir::{Expression, Label, LocalId, Statement, walk};
+use std::ops::Range;
 
 /// Each write first gets a local of its own. A read then unites all the writes that reach it.
 struct Webs {
@@ -23,8 +23,11 @@ pub fn run(code: &mut Code) {
             *local = new_local(code.locals, value.width());
         }
     });
+    if original.len() == usage.writes.len() {
+        return;
+    }
     let mut webs = Webs { parent: (0..original.len()).map(LocalId).collect(), original };
-    let entry = (0..code.parameters).map(|id| (LocalId(id), BTreeSet::from([LocalId(id)])));
+    let entry = (0..code.parameters).map(|id| (LocalId(id), LocalId(id)));
     dataflow::run(&mut webs, code.body, entry.collect());
     walk::locals_mut(code.body, &mut |local| *local = webs.root(*local));
 }
@@ -43,38 +46,44 @@ impl Webs {
     }
 }
 
-impl Analysis for Webs {
-    type State = BTreeMap<LocalId, BTreeSet<LocalId>>;
+/// Where the writes of one local are among those that reach a point.
+fn writes_of(reaching: &[(LocalId, LocalId)], local: LocalId) -> Range<usize> {
+    reaching.partition_point(|it| it.0 < local)..reaching.partition_point(|it| it.0 <= local)
+}
 
-    fn step(&mut self, statement: &mut Statement, state: &mut Self::State) {
-        for input in statement.inputs_mut() {
+impl Analysis for Webs {
+    /// The writes that reach a point, each after its original local, in order.
+    type State = Vec<(LocalId, LocalId)>;
+
+    fn step(&mut self, statement: &mut Statement, reaching: &mut Self::State) {
+        statement.for_inputs_mut(|input| {
             input.each_mut(&mut |part| {
-                if let Expression::Local(_, local) = part
-                    && let Some(writes) = state.get(local)
-                {
-                    let roots: BTreeSet<_> = writes.iter().map(|write| self.root(*write)).collect();
-                    // The lowest is kept so that a parameter stays one.
-                    *local = roots.first().copied().unwrap_or(*local);
-                    roots.iter().for_each(|root| self.parent[root.0] = *local);
+                let Expression::Local(_, local) = part else { return };
+                let writes = &reaching[writes_of(reaching, *local)];
+                // The lowest is kept so that a parameter stays one.
+                *local = writes.iter().map(|it| self.root(it.1)).min().unwrap_or(*local);
+                for &(_, write) in writes {
+                    let root = self.root(write);
+                    self.parent[root.0] = *local;
                 }
             });
-        }
-        if let Some((original, write)) = self.written(statement) {
-            state.insert(original, BTreeSet::from([write]));
-        }
-    }
-
-    fn merge(&mut self, state: &mut Self::State, other: Self::State) {
-        for (local, writes) in other {
-            state.entry(local).or_default().extend(writes);
-        }
-    }
-
-    fn enter_loop(&mut self, _: Label, body: &mut Vec<Statement>, state: &mut Self::State) {
-        walk::statements(body, &mut |statement| {
-            if let Some((original, write)) = self.written(statement) {
-                state.entry(original).or_default().insert(write);
-            }
         });
+        if let Some((original, write)) = self.written(statement) {
+            reaching.splice(writes_of(reaching, original), [(original, write)]);
+        }
+    }
+
+    fn merge(&mut self, reaching: &mut Self::State, other: Self::State) {
+        if *reaching != other {
+            reaching.extend(other);
+            reaching.sort();
+            reaching.dedup();
+        }
+    }
+
+    fn enter_loop(&mut self, _: Label, body: &mut Vec<Statement>, reaching: &mut Self::State) {
+        let mut inside = Vec::new();
+        walk::statements(body, &mut |statement| inside.extend(self.written(statement)));
+        self.merge(reaching, inside);
     }
 }

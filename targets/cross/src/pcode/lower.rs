@@ -23,15 +23,15 @@ pub struct Lowered {
 }
 
 pub fn lower(unit: &mut Unit, id: FunctionId) -> Lowered {
-    let function = unit.source.functions[id.0].clone();
+    let function = &unit.source.functions[id.0];
     let ops = vec![Op::Label(Label::Function(id))];
-    let out = Lowered { ops, fragments: Vec::new(), locals: function.locals, cases: 0 };
+    let out = Lowered { ops, fragments: Vec::new(), locals: function.locals.clone(), cases: 0 };
     let mut lowering = Lowering { unit, out, labels: BTreeMap::new() };
     for parameter in (0..function.parameters).rev() {
         lowering.op(Op::Store(Variable::Local(parameter)));
         lowering.out.ops.extend((parameter > 0).then_some(Op::Drop));
     }
-    lowering.statements(function.body.as_deref().unwrap_or_default());
+    lowering.statements(function.statements());
     lowering.op(Op::Return);
     lowering.out
 }
@@ -300,11 +300,11 @@ impl Lowering<'_, '_> {
         let is_reversed = inputs.get(1).is_some_and(|right| self.simple(right).is_none());
         self.operands(&inputs, is_reversed);
 
-        let commutes = matches!(
-            expression,
-            Expression::Binary(Add | Multiply | BitAnd | BitOr | BitXor, ..)
-                | Expression::Compare(Comparison::Equal | Comparison::NotEqual, ..)
-        );
+        let commutes = match expression {
+            Expression::Binary(operator, ..) => operator.commutes(),
+            Expression::Compare(comparison, ..) => comparison.mirrored() == *comparison,
+            _ => false,
+        };
         let mut parameters: Vec<_> = (0..inputs.len()).collect();
         if is_reversed || commutes {
             parameters.reverse();

@@ -11,11 +11,10 @@ mod render;
 mod slots;
 
 use crate::Cpu;
-use crate::ir::{Address, Expression, Function, FunctionId, Program, Statement};
+use crate::ir::{Address, Expression, Function, FunctionId, Program, Statement, walk};
 use crate::ir::{Stage, StaticId, Storage, Width};
 use crate::native::{self, Outside, Survey};
 use crate::object::{self, Environment, Object};
-use crate::optimise::walk;
 use anyhow::Result;
 use code::*;
 use lower::Lowered;

@@ -3,9 +3,10 @@
 use super::Unit;
 use super::code::*;
 use super::lower::Lowered;
-use crate::ir::{Address, Expression, FunctionId, Statement, Static, StaticId, Storage, Width};
+use crate::ir::{
+    Address, Expression, FunctionId, Statement, Static, StaticId, Storage, Width, walk,
+};
 use crate::object::FRAMES;
-use crate::optimise::walk;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::slice::from_ref;
@@ -32,7 +33,7 @@ impl Slots {
             return;
         }
         let mut used = BTreeSet::new();
-        for callee in callees(unit.source.functions[id.0].body.as_deref().unwrap_or_default()) {
+        for callee in callees(unit.source.functions[id.0].statements()) {
             self.assign(unit, functions, callee);
             used.extend(&self.used[&callee]);
         }
@@ -59,9 +60,7 @@ impl Slots {
             let called = match op {
                 Op::Call(Label::Function(callee)) => vec![callee],
                 // A helper is not among the functions that have been finished, but its callees are.
-                Op::Native(callee) => {
-                    callees(unit.program.functions[callee.0].body.as_deref().unwrap_or_default())
-                }
+                Op::Native(callee) => callees(unit.program.functions[callee.0].statements()),
                 Op::Fragment(number) => callees(from_ref(&function.fragments[number])),
                 _ => continue,
             };
@@ -103,11 +102,7 @@ fn accesses(function: &Lowered, op: Op) -> (Vec<usize>, Option<usize>) {
     match (op, op.variable()) {
         (Op::Fragment(number), _) => {
             let (fragment, mut reads) = (&function.fragments[number], Vec::new());
-            walk::expressions(from_ref(fragment), &mut |part| {
-                if let Expression::Local(_, local) = part {
-                    reads.push(local.0);
-                }
-            });
+            fragment.for_inputs(|input| input.each_local(&mut |local| reads.push(local.0)));
             (reads, if let Statement::Set(local, _) = fragment { Some(local.0) } else { None })
         }
         (Op::Store(_), Some(Variable::Local(local))) => (Vec::new(), Some(local)),
@@ -140,7 +135,7 @@ pub fn liveness(function: &Lowered) -> Vec<Locals> {
 }
 
 fn rename(unit: &mut Unit, function: &mut Lowered, cells: &BTreeMap<usize, StaticId>) {
-    let address = |local: usize| Address { base: Some(cells[&local]), offset: 0, index: None };
+    let address = |local: usize| Address::start_of(cells[&local]);
     for op in &mut function.ops {
         if let Some(variable) = op.variable_mut()
             && let Variable::Local(local) = *variable

@@ -3,8 +3,8 @@
 
 use super::memory::PAGE;
 use super::statement::Writer;
+use crate::ir::algebra::{all_ones, fits_byte, maximum};
 use crate::ir::{Address, Comparison, Expression, FunctionId, Operator, Width};
-use crate::optimise::algebra::{all_ones, fits_byte, maximum};
 use wasm_encoder::{BlockType, Instruction, MemArg, MemArgTarget, ValType};
 
 /// How much of an `i32` must be right.
@@ -156,7 +156,7 @@ impl Writer<'_> {
         let divides = |part: &Expression| {
             matches!(part, Expression::Binary(Operator::Divide | Operator::Remainder, ..))
         };
-        if right.is_pure() && !right.holds(&divides) {
+        if right.is_pure() && !right.contains(&divides) {
             self.value(left, Bits::Exact);
             self.value(right, Bits::Exact);
             return self.push(if is_or { Instruction::I32Or } else { Instruction::I32And });

@@ -3,8 +3,7 @@
 //! A pointer is a word, so what it can reach must lie in the first 64K. A table that is only ever
 //! indexed may run past that, which lets a game's bytes have the whole range of a word to themselves.
 
-use crate::ir::{Address, Expression, Program, Storage};
-use crate::optimise::walk;
+use crate::ir::{Address, Expression, Program, Storage, walk};
 use anyhow::{Result, ensure};
 use std::ops::Range;
 

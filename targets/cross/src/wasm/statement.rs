@@ -2,8 +2,7 @@
 
 use super::Context;
 use super::expression::Bits;
-use crate::ir::{Address, Arm, Expression, Function, Label, Statement, Width};
-use crate::optimise::{algebra, walk};
+use crate::ir::{Address, Arm, Expression, Function, Label, Statement, Width, algebra, walk};
 use wasm_encoder::{BlockType, Instruction, ValType};
 
 /// What a branch to one of the open blocks does.
@@ -120,7 +119,9 @@ impl Writer<'_> {
     /// WebAssembly takes the address first, and the IR works out the value first.
     fn store(&mut self, at: &Address, value: &Expression) {
         let commutes = at.index.as_ref().is_none_or(|index| {
-            index.is_private() || value.is_private() || index.is_pure() && value.is_pure()
+            index.needs_only_locals()
+                || value.needs_only_locals()
+                || index.is_pure() && value.is_pure()
         });
         if !commutes {
             self.value(value, Bits::Low);

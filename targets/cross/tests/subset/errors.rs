@@ -74,6 +74,19 @@ fn refuses_a_written_comparison_even_inside_a_derived_one() {
 }
 
 #[test]
+fn refuses_what_rustc_would_add_or_leave_out_unseen() {
+    for (body, items, what) in [
+        ("", "impl<P> Drop for Program<P> { fn drop(&mut self) {} }", "5: `Drop`"),
+        ("#[cfg(test)] self.port.output(1);", "", "3: this `cfg`"),
+        ("", "#[cfg(unix)] const N: u8 = 1; #[cfg(not(unix))] const N: u8 = 2;", "5: this `cfg`"),
+        ("", "enum E { #[cfg(test)] A, B }", "5: this `cfg`"),
+    ] {
+        assert_eq!(error(body, items), format!("test.rs:{what} is outside the subset"));
+    }
+    assert!(error("nothing();", "#[cfg(test)] mod tests {}").contains("`nothing`"));
+}
+
+#[test]
 fn reports_bad_syntax() {
     assert!(error("let = ;", "").starts_with("test.rs:3: "));
 }

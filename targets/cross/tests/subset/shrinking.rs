@@ -57,6 +57,15 @@ fn a_match_keeps_only_the_arms_that_its_table_names() {
 }
 
 #[test]
+fn a_last_macro_gives_its_value_whatever_its_brackets() {
+    assert_as_cheap(
+        "if { matches! { self.port.input(), 3 } } { self.port.output(1) }",
+        "",
+        "if matches!(self.port.input(), 3) { self.port.output(1) }",
+    );
+}
+
+#[test]
 fn variables_that_are_not_both_written_and_read_vanish() {
     assert_as_cheap(
         "self.count += 1; let n = self.port.input(); self.port.output(self.cells[usize::from(n)])",

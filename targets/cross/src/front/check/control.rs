@@ -111,12 +111,16 @@ impl Checker<'_> {
         let mut steps = Vec::new();
         let mut has_value = false;
         for statement in &block.stmts {
-            has_value = matches!(statement, Stmt::Expr(_, None));
+            // syn reads a last macro with braces as a statement.
+            has_value = matches!(
+                statement,
+                Stmt::Expr(_, None) | Stmt::Macro(syn::StmtMacro { semi_token: None, .. })
+            );
             match statement {
                 Stmt::Local(local) => steps.push(self.local(local)?),
                 Stmt::Expr(expression, _) => steps.push(self.expression(expression)?),
                 Stmt::Macro(call) => steps.push(self.macro_call(&call.mac)?),
-                Stmt::Item(syn::Item::Use(item)) => self.imports.add(&item.tree, ""),
+                Stmt::Item(syn::Item::Use(item)) => self.imports.to_mut().add(&item.tree, ""),
                 Stmt::Item(syn::Item::Const(item)) => {
                     let ty = self.written_type(&item.ty)?;
                     let value = vec![self.typed(&item.expr, &ty)?];

@@ -11,6 +11,7 @@ use super::source::{Content, Imports, Owner, PRELUDE, Source};
 use super::tree::{Body, Exit, FUNCTION, Form, Instance, Node, Pattern};
 use super::types::{Inference, Kind, Type};
 use anyhow::{Context, Result};
+use std::borrow::Cow;
 use std::rc::Rc;
 use syn::spanned::Spanned;
 
@@ -21,7 +22,7 @@ struct Checker<'a> {
     line: usize,
     /// Variables and local constants in scope, innermost last.
     names: Vec<(String, Node)>,
-    imports: Imports,
+    imports: Cow<'a, Imports>,
     /// Variables and exits share one numbering.
     numbered: usize,
     loops: Vec<Target>,
@@ -136,7 +137,7 @@ impl<'a> Checker<'a> {
             inference: Inference::default(),
             line: 1,
             names: Vec::new(),
-            imports: source.modules[module].imports.clone(),
+            imports: Cow::Borrowed(&source.modules[module].imports),
             numbered: 0,
             loops: Vec::new(),
             result: (FUNCTION, unit()),

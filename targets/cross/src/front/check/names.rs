@@ -105,11 +105,7 @@ impl Checker<'_> {
     }
 
     /// `None` if the path does not name a type.
-    pub(super) fn path_type(
-        &mut self,
-        path: &[&PathSegment],
-        scope: &Scope,
-    ) -> Result<Option<Type>> {
+    fn path_type(&mut self, path: &[&PathSegment], scope: &Scope) -> Result<Option<Type>> {
         let Some((last, before)) = path.split_last() else { return Ok(None) };
         let name = last.ident.to_string();
         if let Some(owner) = self.path_type(before, scope)? {
@@ -161,20 +157,8 @@ impl Checker<'_> {
     }
 
     pub fn fields(&mut self, ty: &Type) -> Result<Vec<(String, Type)>> {
-        let Type { kind, arguments } = self.inference.resolve(ty);
-        let id = match kind {
-            Kind::Struct(id) => id,
-            Kind::Tuple => return Ok((0..).map(|n: usize| n.to_string()).zip(arguments).collect()),
-            _ => return self.fail("this type has no fields"),
-        };
-        let (module, item) = &self.source.structs[id];
-        let generics = type_parameters(&item.generics).map(parameter_name).zip(arguments).collect();
-        let scope = Scope { module: *module, generics, owner: None };
-        let fields = item.fields.iter().enumerate().map(|(position, field)| {
-            let name = field.ident.as_ref().map_or(position.to_string(), |name| name.to_string());
-            Ok((name, self.type_in(&field.ty, &scope)?))
-        });
-        fields.collect()
+        let fields = self.fields_named(ty, |_| true)?.into_iter();
+        Ok(fields.map(|(_, name, ty)| (name, ty)).collect())
     }
 
     pub fn field(&mut self, ty: &Type, member: &syn::Member) -> Result<(usize, Type)> {
@@ -182,10 +166,40 @@ impl Checker<'_> {
             syn::Member::Named(name) => name.to_string(),
             syn::Member::Unnamed(index) => index.index.to_string(),
         };
-        match self.fields(ty)?.into_iter().enumerate().find(|(_, field)| field.0 == name) {
-            Some((position, (_, ty))) => Ok((position, ty)),
+        match self.fields_named(ty, |other| other == name)?.pop() {
+            Some((position, _, ty)) => Ok((position, ty)),
             None => self.fail(format!("there is no field `{name}`")),
         }
+    }
+
+    /// The position, name and type of each wanted field. Working out a type can be slow.
+    fn fields_named(
+        &mut self,
+        ty: &Type,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<(usize, String, Type)>> {
+        let Type { kind, arguments } = self.inference.resolve(ty);
+        let id = match kind {
+            Kind::Struct(id) => id,
+            Kind::Tuple => {
+                let parts = arguments.into_iter().enumerate();
+                let parts = parts.map(|(position, ty)| (position, position.to_string(), ty));
+                return Ok(parts.filter(|part| is_wanted(&part.1)).collect());
+            }
+            _ => return self.fail("this type has no fields"),
+        };
+        let (module, item) = &self.source.structs[id];
+        let generics = type_parameters(&item.generics).map(parameter_name).zip(arguments).collect();
+        let scope = Scope { module: *module, generics, owner: None };
+        let mut fields = Vec::new();
+        for (position, field) in item.fields.iter().enumerate() {
+            let name =
+                field.ident.as_ref().map_or_else(|| position.to_string(), |it| it.to_string());
+            if is_wanted(&name) {
+                fields.push((position, name, self.type_in(&field.ty, &scope)?));
+            }
+        }
+        Ok(fields)
     }
 
     pub fn instance(&mut self, member: usize) -> Instance {

@@ -5,8 +5,7 @@ use super::value::{Value, pointer, word};
 use crate::front::check;
 use crate::front::shape::{Layout, Shape};
 use crate::front::types::Kind;
-use crate::ir::{Expression, Storage, Width};
-use crate::optimise::algebra;
+use crate::ir::{Expression, Storage, Width, algebra};
 use crate::request::Binding;
 use anyhow::{Context, Result, bail, ensure};
 use syn::{Expr, Lit};
@@ -86,7 +85,7 @@ impl Lowerer<'_> {
                 let mut value = Value::Sequence(address, word(length));
                 let mut outer = shape;
                 while let Layout::Fields(fields) = &outer.layout {
-                    (value, outer) = (Value::Parts(vec![value]), &fields[0].1);
+                    (value, outer) = (Value::Parts([value].into()), &fields[0].1);
                 }
                 Ok(value)
             }

@@ -8,7 +8,6 @@ use crate::front::source::{Content, Definition, PRELUDE};
 use crate::front::tree::{Body, FUNCTION, Instance};
 use crate::front::types::{Kind, Type};
 use crate::ir::*;
-use crate::optimise::algebra;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -125,7 +124,7 @@ impl Lowerer<'_> {
             let is_copied = matches!(&shape.layout, Layout::Reference(to) if to.is_plain())
                 && shape.ty.kind == Kind::Shared
                 && (!argument.is_global()
-                    || matches!(argument.expressions()[..], [Expression::Constant(..)]));
+                    || matches!(argument.scalars()[..], [Expression::Constant(..)]));
             let is_passed = can_pass(&shape) || is_copied || is_driver;
             if is_passed {
                 flatten(argument, &shape, &mut passed);

@@ -1,12 +1,11 @@
 //! Lowers branches and loops. A branch that cannot be taken is never translated.
 
-use super::value::{UNIT, Value};
+use super::value::{Value, unit};
 use super::{Flow, Lowerer, Stop};
 use crate::front::shape::Shape;
 use crate::front::tree::{Case, Exit, Form, Node};
 use crate::ir::Statement::{Block, Break, If, Loop};
 use crate::ir::*;
-use crate::optimise::{algebra, walk};
 use std::rc::Rc;
 
 /// Where several paths meet, each with a value.
@@ -20,11 +19,11 @@ pub struct Join {
 impl Lowerer<'_> {
     pub fn control(&mut self, node: &Node, shape: &Rc<Shape>) -> Flow<Value> {
         match &node.form {
-            Form::Sequence(steps) => steps.iter().try_fold(UNIT, |_, step| self.value(step)),
+            Form::Sequence(steps) => steps.iter().try_fold(unit(), |_, step| self.value(step)),
             Form::Declare(variable, ty) => {
                 let place = self.place_like(&Value::Absent, &*self.shape(ty)?, None)?;
                 self.frame.variables.insert(*variable, place);
-                Ok(UNIT)
+                Ok(unit())
             }
             Form::Let(pattern, value, otherwise) => {
                 let (value, shape) = (self.operand(value)?, self.shape_of(value)?);
@@ -32,7 +31,7 @@ impl Lowerer<'_> {
                     let fails = algebra::not(self.test(pattern, &value, &shape)?);
                     self.when(fails, |this| this.value(otherwise).map(drop))?;
                 }
-                self.bind(pattern, &value, &shape).map(|()| UNIT)
+                self.bind(pattern, &value, &shape).map(|()| unit())
             }
             Form::Labelled(exit, body) => self.joining(*exit, shape, |this| this.value(body)),
             Form::Break(exit, value) => {
@@ -60,7 +59,7 @@ impl Lowerer<'_> {
                 Err(Stop::Diverged)
             }),
             Form::Count(count) => {
-                self.joining(count.exit, shape, |this| this.count(count).map(|()| UNIT))
+                self.joining(count.exit, shape, |this| this.count(count).map(|()| unit()))
             }
             _ => self.halt(),
         }
@@ -105,7 +104,7 @@ impl Lowerer<'_> {
         body: impl FnOnce(&mut Self) -> Flow<T>,
     ) -> Flow<(bool, Option<T>)> {
         let (mut body, result) = self.nested(body)?;
-        let is_left = walk::count(&body, |statement| *statement == Break(label)) > 0;
+        let is_left = walk::occurrences(&body, &Break(label)) > 0;
         if body.last() == Some(&Break(label)) {
             body.pop();
         }
@@ -200,7 +199,7 @@ impl Lowerer<'_> {
         self.joining(exit, shape, |this| {
             let outcome = this.labelled(no, |this| {
                 test(this, no)?;
-                let can_fail = walk::count(&this.output.statements, |s| *s == Break(no)) > 0;
+                let can_fail = walk::occurrences(&this.output.statements, &Break(no)) > 0;
                 let value = then(this)?;
                 if can_fail { this.leave(exit, value) } else { Ok(value) }
             })?;

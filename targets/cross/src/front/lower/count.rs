@@ -6,8 +6,7 @@ use crate::front::tree::{Count, Pattern};
 use crate::front::types::Kind;
 use crate::ir::Expression::{Constant, Local};
 use crate::ir::Statement::Set;
-use crate::ir::{Comparison, Operator};
-use crate::optimise::algebra;
+use crate::ir::{Comparison, Operator, algebra};
 
 impl Lowerer<'_> {
     pub fn count(&mut self, count: &Count) -> Flow<()> {

@@ -1,6 +1,6 @@
 //! Lowers places, operators and literals.
 
-use super::value::{UNIT, Value, word};
+use super::value::{Value, unit, word};
 use super::{Flow, Lowerer};
 use crate::front::check;
 use crate::front::shape::{Layout, Shape};
@@ -8,7 +8,6 @@ use crate::front::tree::{Form, Node};
 use crate::front::types::Kind;
 use crate::ir::Expression::Constant;
 use crate::ir::*;
-use crate::optimise::algebra;
 
 fn is_place(node: &Node) -> bool {
     matches!(
@@ -102,13 +101,13 @@ impl Lowerer<'_> {
                 for (position, node) in nodes {
                     parts[*position] = self.value(node)?;
                 }
-                Ok(Value::Parts(parts))
+                Ok(Value::Parts(parts.into()))
             }
             Form::Repeat(element) => {
                 let Layout::Sequence(_, Some(length)) = shape.layout else {
                     return self.fail("this needs a type annotation");
                 };
-                Ok(Value::Parts(vec![self.value(element)?; length.into()]))
+                Ok(Value::Parts(vec![self.value(element)?; length.into()].into()))
             }
             Form::Part(operands) => {
                 let [base, start, length] = &**operands;
@@ -136,7 +135,7 @@ impl Lowerer<'_> {
                     value = Value::Scalar(self.arithmetic(*operator, old, change, &shape)?);
                 }
                 self.assign(&place, value, &shape)?;
-                Ok(UNIT)
+                Ok(unit())
             }
             Form::Call(instance, nodes) => {
                 let arguments = nodes.iter().map(|node| self.value(node)).collect::<Flow<_>>()?;

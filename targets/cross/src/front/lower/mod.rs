@@ -176,7 +176,7 @@ impl<'a> Lowerer<'a> {
         let statics = &mut self.program.statics;
         let name = unique(name, |name| statics.iter().any(|known| known.name == name));
         statics.push(Static { name, storage });
-        Address { base: Some(StaticId(statics.len() - 1)), offset: 0, index: None }
+        Address::start_of(StaticId(statics.len() - 1))
     }
 }
 

@@ -4,8 +4,7 @@ use super::value::{Value, word};
 use super::{Flow, Lowerer};
 use crate::front::shape::{Layout, Shape};
 use crate::front::tree::Pattern;
-use crate::ir::Expression;
-use crate::optimise::algebra;
+use crate::ir::{Expression, algebra};
 use std::rc::Rc;
 
 /// The shape behind any references.

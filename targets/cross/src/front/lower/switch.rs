@@ -8,8 +8,7 @@ use crate::front::shape::{Layout, Shape};
 use crate::front::tree::{Case, Exit, Form};
 use crate::front::types::Kind;
 use crate::ir::Statement::{Block, Break, Switch};
-use crate::ir::{Arm, Expression, Label, Width};
-use crate::optimise::algebra;
+use crate::ir::{Arm, Expression, Label, Width, algebra};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 

@@ -8,22 +8,25 @@ use crate::front::source::has_attribute;
 use crate::front::types::Kind;
 use crate::ir::Expression::{Constant, Load, Local};
 use crate::ir::*;
-use crate::optimise::{algebra, table_entry};
+use std::rc::Rc;
 
 /// A reference has the same value as the place that it refers to.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
     /// It is also a place if it is a `Local` or a `Load`.
     Scalar(Expression),
-    /// A struct, a tuple, or an array that has not been put in memory.
-    Parts(Vec<Value>),
+    /// A struct, a tuple, or an array that has not been put in memory. The parts are shared, since
+    /// every use of `self` copies the root value.
+    Parts(Rc<[Value]>),
     /// An array or a slice in memory, with its length.
     Sequence(Address, Expression),
     /// The payload of `None`.
     Absent,
 }
 
-pub const UNIT: Value = Value::Parts(Vec::new());
+pub fn unit() -> Value {
+    Value::Parts(Rc::default())
+}
 
 pub fn word(number: u16) -> Expression {
     Constant(Width::Word, number)
@@ -55,7 +58,7 @@ impl Value {
     /// Dresses a scalar as a newtype.
     pub fn wrapping(scalar: Expression, shape: &Shape) -> Value {
         match &shape.layout {
-            Layout::Fields(fields) => Value::Parts(vec![Value::wrapping(scalar, &fields[0].1)]),
+            Layout::Fields(fields) => Value::Parts([Value::wrapping(scalar, &fields[0].1)].into()),
             _ => Value::Scalar(scalar),
         }
     }
@@ -67,20 +70,26 @@ impl Value {
         }
     }
 
-    pub fn expressions(&self) -> Vec<&Expression> {
+    /// Whether it means the same in every function.
+    pub fn is_global(&self) -> bool {
+        let is_global = |scalar: &Expression| !scalar.contains(&|part| matches!(part, Local(..)));
         match self {
-            Value::Scalar(scalar) => vec![scalar],
-            Value::Parts(parts) => parts.iter().flat_map(Value::expressions).collect(),
+            Value::Scalar(scalar) => is_global(scalar),
+            Value::Parts(parts) => parts.iter().all(Value::is_global),
             Value::Sequence(at, length) => {
-                at.index.as_deref().into_iter().chain([length]).collect()
+                at.index.as_deref().is_none_or(is_global) && is_global(length)
             }
-            Value::Absent => Vec::new(),
+            Value::Absent => true,
         }
     }
 
-    /// Whether it means the same in every function.
-    pub fn is_global(&self) -> bool {
-        !self.expressions().iter().any(|scalar| scalar.holds(&|part| matches!(part, Local(..))))
+    /// The scalars of a value that has no sequence in it.
+    pub fn scalars(&self) -> Vec<&Expression> {
+        match self {
+            Value::Scalar(scalar) => vec![scalar],
+            Value::Parts(parts) => parts.iter().flat_map(Value::scalars).collect(),
+            Value::Sequence(..) | Value::Absent => Vec::new(),
+        }
     }
 
     fn address(&self) -> Option<&Address> {
@@ -129,7 +138,9 @@ impl Lowerer<'_> {
             _ if value.is_fixed() => value,
             Local(_, local) if !self.output.mutable[local.0] => value,
             Expression::Widen(byte) => algebra::widen(self.hold(*byte)),
-            _ if let Some(constant) = table_entry(&self.program.statics, &value) => constant,
+            _ if let Some(constant) = algebra::table_entry(&self.program.statics, &value) => {
+                constant
+            }
             _ => {
                 let width = value.width();
                 let temporary = self.local(width, false);
@@ -155,8 +166,11 @@ impl Lowerer<'_> {
             }
             (Value::Scalar(scalar), Layout::Scalar(_)) => Value::Scalar(self.hold(scalar)),
             (Value::Parts(parts), Layout::Fields(fields)) => {
-                let copies =
-                    parts.into_iter().zip(fields).map(|(part, field)| self.copy(part, &field.1));
+                let copies = parts
+                    .iter()
+                    .cloned()
+                    .zip(fields)
+                    .map(|(part, field)| self.copy(part, &field.1));
                 Value::Parts(copies.collect::<Flow<_>>()?)
             }
             (value @ Value::Sequence(..), Layout::Sequence(element, Some(length @ ..=2))) => {
@@ -251,7 +265,7 @@ impl Lowerer<'_> {
             }
             (Value::Scalar(place), Value::Scalar(value), _) => self.store(place, value),
             (Value::Parts(places), Value::Parts(parts), Layout::Fields(fields)) => {
-                let mut each = places.iter().zip(parts).zip(fields);
+                let mut each = places.iter().zip(parts.iter().cloned()).zip(fields);
                 each.try_for_each(|((place, part), field)| self.assign(place, part, &field.1))
             }
             (_, Value::Parts(parts), Layout::Sequence(element, _)) => {
@@ -259,7 +273,7 @@ impl Lowerer<'_> {
                     let arguments = vec![place.clone(), parts[0].clone()];
                     return self.call_prelude("fill_array", Some(&element.ty), arguments).map(drop);
                 }
-                (0..).zip(parts).try_for_each(|(position, part)| {
+                (0..).zip(parts.iter().cloned()).try_for_each(|(position, part)| {
                     let place = self.element(place.clone(), shape, word(position))?;
                     self.assign(&place, part, element)
                 })
@@ -297,7 +311,7 @@ impl Lowerer<'_> {
     pub fn table(&mut self, name: &str, bytes: Vec<u8>) -> Address {
         let storage = Storage::Table(bytes);
         match self.program.statics.iter().position(|known| known.storage == storage) {
-            Some(id) => Address { base: Some(StaticId(id)), offset: 0, index: None },
+            Some(id) => Address::start_of(StaticId(id)),
             None => self.add_static(name, storage),
         }
     }
@@ -343,14 +357,14 @@ impl Lowerer<'_> {
             }
             (Layout::Scalar(width), _) => Value::Scalar(Constant(*width, 0)),
             (_, Kind::Option) => {
-                Value::Parts(vec![Value::Scalar(algebra::truth(false)), Value::Absent])
+                Value::Parts([Value::Scalar(algebra::truth(false)), Value::Absent].into())
             }
             (Layout::Fields(fields), _) => {
                 let parts = fields.iter().map(|(_, field)| self.default(field));
                 Value::Parts(parts.collect::<Flow<_>>()?)
             }
             (Layout::Sequence(element, length), _) => {
-                Value::Parts(vec![self.default(element)?; length.unwrap_or(0).into()])
+                Value::Parts(vec![self.default(element)?; length.unwrap_or(0).into()].into())
             }
             (Layout::Reference(_), _) => Value::Sequence(pointer(word(0)), word(0)),
         })
@@ -359,7 +373,7 @@ impl Lowerer<'_> {
     pub fn some(&self, payload: Value, shape: &Shape) -> Flow<Value> {
         Ok(match self.source.bias(shape)? {
             Some(bias) => Value::Scalar(algebra::plus(self.scalar(&payload)?, bias)),
-            None => Value::Parts(vec![Value::Scalar(algebra::truth(true)), payload]),
+            None => Value::Parts([Value::Scalar(algebra::truth(true)), payload].into()),
         })
     }
 

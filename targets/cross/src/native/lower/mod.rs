@@ -6,7 +6,7 @@ mod values;
 use super::Target;
 use super::code::{Address, Pace};
 use super::graph::*;
-use super::survey::{Survey, has_call};
+use super::survey::Survey;
 use crate::Cpu;
 use crate::ir::{self, Comparison, Expression, FunctionId, Operator, Program, Statement, Width};
 use std::collections::BTreeMap;
@@ -16,7 +16,7 @@ pub fn lower(program: &Program, survey: &Survey, target: &Target, id: FunctionId
     let parameters = &function.locals[..function.parameters];
     let arguments = parameters.iter().map(|&width| (width, Role::Argument));
     let locals = arguments.chain(function.locals.iter().map(|&width| (width, Role::Ordinary)));
-    let body = function.body.as_deref().unwrap_or_default();
+    let body = function.statements();
     let loop_pace = if function.is_hottest { Pace::Hot } else { Pace::Cold };
     let mut lowering = Lowering {
         program,
@@ -168,7 +168,7 @@ impl Lowering<'_> {
             | Operator::BitXor = operator
             && matches!(&**left, Expression::Load(Width::Byte, from) if from == address)
             && index.is_some()
-            && !has_call(value)
+            && value.is_pure()
         {
             let right = self.byte(right);
             let right = self.part(right);
@@ -219,7 +219,7 @@ impl Lowering<'_> {
     fn compare_bytes(&mut self, comparison: Comparison, left: Byte, right: Byte, to: [BlockId; 2]) {
         use Comparison::*;
         if self.effort(&left) < self.effort(&right) {
-            return self.compare_bytes(mirrored(comparison), right, left, to);
+            return self.compare_bytes(comparison.mirrored(), right, left, to);
         }
         let (comparison, right) = match (comparison, right.as_number()) {
             (Greater, Some(0)) | (GreaterOrEqual, Some(1)) => (NotEqual, Byte::number(0)),
@@ -247,7 +247,9 @@ impl Lowering<'_> {
                 let comparison = if comparison == Greater { GreaterOrEqual } else { Less };
                 self.compare_words(comparison, left, next, to);
             }
-            (Greater | LessOrEqual, _) => self.compare_words(mirrored(comparison), right, left, to),
+            (Greater | LessOrEqual, _) => {
+                self.compare_words(comparison.mirrored(), right, left, to)
+            }
             (Equal, Some(0)) => {
                 let [low, high] = self.parts(left).map(Byte::Part);
                 self.compare_bytes(Equal, high.binary(Operator::BitOr, low), Byte::number(0), to);

@@ -141,7 +141,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn byte_operation(&mut self, operator: Operator, left: Byte, right: Byte) -> Byte {
-        if commutes(operator) && self.effort(&left) < self.effort(&right) {
+        if operator.commutes() && self.effort(&left) < self.effort(&right) {
             return self.byte_operation(operator, right, left);
         }
         let shift = |number: u8| Byte::number(number.trailing_zeros() as u8);
@@ -185,7 +185,7 @@ impl Lowering<'_> {
             Some(_) => 2,
             None => 3,
         };
-        if commutes(operator) && effort(&left) < effort(&right) {
+        if operator.commutes() && effort(&left) < effort(&right) {
             return self.word_operation(operator, right, left);
         }
         let shift = |number: u16| number_word(number.trailing_zeros() as u16);

@@ -1,7 +1,10 @@
 //! The 6502's instructions: their sizes, side effects and spelling.
 
+mod bytes;
+mod places;
 mod select;
 mod shorten;
+mod words;
 
 use super::code::Operation::*;
 use super::code::{ACCUMULATOR as A, *};
@@ -13,6 +16,9 @@ pub struct Mos6502;
 
 const X: Operand = Operand::Register(Register::X);
 const Y: Operand = Operand::Register(Register::Y);
+/// The high byte is worked out last, so it can stay in A.
+const IN_REGISTERS: Home = [X, A];
+const BORROW: Condition = Condition::CARRY.opposite();
 
 /// Each entry is the distance from the byte before the table.
 const SWITCH: &str = "\

@@ -1,7 +1,10 @@
 //! The Z80's instructions: their sizes, side effects and spelling.
 
+mod bytes;
+mod places;
 mod select;
 mod shorten;
+mod words;
 
 use super::code::Operation::*;
 use super::code::{ACCUMULATOR as A, *};
@@ -14,6 +17,8 @@ pub struct Z80;
 const BC: Pair = Pair(Register::C, Register::B);
 const DE: Pair = Pair(Register::E, Register::D);
 const HL: Pair = Pair(Register::L, Register::H);
+const ALL_OF_HL: Operand = Operand::Pair(HL);
+const AT_HL: Operand = Operand::Through(HL);
 
 /// Follows a load of HL with the table's address.
 const PICK: &str = "\

@@ -4,7 +4,9 @@
 //! structured. No function calls itself, even indirectly, so locals can have fixed addresses.
 //! Expressions are evaluated left to right, and only statements jump or assign to locals.
 
-use crate::optimise::walk;
+pub(crate) mod algebra;
+mod listing;
+pub(crate) mod walk;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Program {
@@ -183,9 +185,17 @@ pub enum Comparison {
 }
 
 impl Function {
+    /// A driver has none.
+    pub fn statements(&self) -> &[Statement] {
+        self.body.as_deref().unwrap_or_default()
+    }
+
+    pub fn statements_mut(&mut self) -> &mut [Statement] {
+        self.body.as_deref_mut().unwrap_or_default()
+    }
+
     pub fn has_loop(&self) -> bool {
-        let is_loop = |statement: &Statement| matches!(statement, Statement::Loop(..));
-        self.body.as_ref().is_some_and(|body| walk::count(body, is_loop) > 0)
+        walk::count(self.statements(), |statement| matches!(statement, Statement::Loop(..))) > 0
     }
 
     /// The name without the number that tells copies of one source function apart.
@@ -199,6 +209,63 @@ impl Width {
         match self {
             Width::Byte => 1,
             Width::Word => 2,
+        }
+    }
+}
+
+impl Storage {
+    pub fn size(&self) -> usize {
+        match self {
+            Storage::Variable { size } => (*size).into(),
+            Storage::Table(bytes) => bytes.len(),
+        }
+    }
+}
+
+impl Address {
+    pub fn start_of(base: StaticId) -> Address {
+        Address { base: Some(base), offset: 0, index: None }
+    }
+}
+
+impl Operator {
+    pub fn commutes(self) -> bool {
+        use Operator::*;
+        matches!(self, Add | Multiply | BitAnd | BitOr | BitXor)
+    }
+}
+
+impl Comparison {
+    /// The comparison that gives the same answer with its sides exchanged.
+    pub fn mirrored(self) -> Comparison {
+        use Comparison::*;
+        match self {
+            Less => Greater,
+            LessOrEqual => GreaterOrEqual,
+            Greater => Less,
+            GreaterOrEqual => LessOrEqual,
+            Equal | NotEqual => self,
+        }
+    }
+
+    pub fn opposite(self) -> Comparison {
+        use Comparison::*;
+        match self {
+            Equal => NotEqual,
+            NotEqual => Equal,
+            Less => GreaterOrEqual,
+            LessOrEqual => Greater,
+            Greater => LessOrEqual,
+            GreaterOrEqual => Less,
+        }
+    }
+
+    pub fn holds(self, left: u16, right: u16) -> bool {
+        match self {
+            Comparison::Equal => left == right,
+            Comparison::Less => left < right,
+            Comparison::Greater => left > right,
+            _ => !self.opposite().holds(left, right),
         }
     }
 }

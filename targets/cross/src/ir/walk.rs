@@ -15,7 +15,7 @@ macro_rules! accessors {
                 found
             }
 
-            fn $for_operands<'a>(
+            pub(crate) fn $for_operands<'a>(
                 &'a $($mut)? self,
                 mut visit: impl FnMut(&'a $($mut)? Expression),
             ) {
@@ -41,7 +41,7 @@ macro_rules! accessors {
                 found
             }
 
-            fn $for_operands<'a>(
+            pub(crate) fn $for_operands<'a>(
                 &'a $($mut)? self,
                 mut visit: impl FnMut(&'a $($mut)? Expression),
             ) {
@@ -64,7 +64,7 @@ macro_rules! accessors {
                 found
             }
 
-            fn $for_bodies<'a>(
+            pub(crate) fn $for_bodies<'a>(
                 &'a $($mut)? self,
                 mut visit: impl FnMut(&'a $($mut)? Vec<Statement>),
             ) {
@@ -87,6 +87,14 @@ macro_rules! accessors {
 accessors!(inputs, lists, for_inputs, for_lists, iter, as_deref);
 accessors!(inputs_mut, lists_mut, for_inputs_mut, for_lists_mut, iter_mut, as_deref_mut, mut);
 
+impl Statement {
+    pub(crate) fn has_lists(&self) -> bool {
+        let mut found = false;
+        self.for_lists(|_| found = true);
+        found
+    }
+}
+
 impl Expression {
     /// Visits operands before the expression that holds them.
     pub(crate) fn each<'a>(&'a self, visit: &mut impl FnMut(&'a Expression)) {
@@ -99,23 +107,30 @@ impl Expression {
         visit(self);
     }
 
-    pub(crate) fn holds(&self, test: &impl Fn(&Expression) -> bool) -> bool {
+    pub(crate) fn each_local(&self, visit: &mut impl FnMut(LocalId)) {
+        self.each(&mut |part| {
+            if let Expression::Local(_, local) = part {
+                visit(*local);
+            }
+        });
+    }
+
+    pub(crate) fn contains(&self, test: &impl Fn(&Expression) -> bool) -> bool {
         let mut found = test(self);
-        self.for_inputs(|input| found = found || input.holds(test));
+        self.for_inputs(|input| found = found || input.contains(test));
         found
     }
 
     pub(crate) fn reads_local(&self, local: LocalId) -> bool {
-        self.holds(&|part| matches!(part, Expression::Local(_, id) if *id == local))
+        self.contains(&|part| matches!(part, Expression::Local(_, id) if *id == local))
     }
 
     pub(crate) fn is_pure(&self) -> bool {
-        !self.holds(&|part| matches!(part, Expression::Call(..)))
+        !self.contains(&|part| matches!(part, Expression::Call(..)))
     }
 
-    /// Whether the value depends on nothing but locals.
-    pub(crate) fn is_private(&self) -> bool {
-        !self.holds(&|part| matches!(part, Expression::Call(..) | Expression::Load(..)))
+    pub(crate) fn needs_only_locals(&self) -> bool {
+        !self.contains(&|part| matches!(part, Expression::Call(..) | Expression::Load(..)))
     }
 
     /// Whether the linker knows the value.
@@ -160,9 +175,9 @@ pub fn statements_mut(body: &mut [Statement], visit: &mut impl FnMut(&mut Statem
     }
 }
 
-/// Replaces each statement, innermost first, with whatever `rewrite` appends to its list.
+/// Replaces each statement, innermost first, with whatever `change` appends to its list.
 pub fn rewrite(body: &mut Vec<Statement>, change: &mut impl FnMut(Statement, &mut Vec<Statement>)) {
-    for mut statement in std::mem::take(body) {
+    for mut statement in std::mem::replace(body, Vec::with_capacity(body.len())) {
         statement.for_lists_mut(|inner| rewrite(inner, change));
         change(statement, body);
     }
@@ -267,7 +282,7 @@ pub fn label_count(body: &[Statement]) -> usize {
 /// Whether control can reach the end of the list.
 pub fn completes(body: &[Statement]) -> bool {
     use Statement::*;
-    let leaves = |label, body| count(body, |statement| *statement == Break(label)) > 0;
+    let leaves = |label, body| occurrences(body, &Break(label)) > 0;
     body.last().is_none_or(|last| match last {
         Set(..) | Store(..) | Call(..) => true,
         Break(_) | Continue(_) | Return(_) => false,
@@ -286,12 +301,8 @@ pub struct Usage {
 impl Usage {
     pub fn of(body: &[Statement], locals: usize) -> Usage {
         let mut usage = Usage { reads: vec![0; locals], writes: vec![0; locals] };
-        expressions(body, &mut |part| {
-            if let Expression::Local(_, local) = part {
-                usage.reads[local.0] += 1;
-            }
-        });
         statements(body, &mut |statement| {
+            statement.for_inputs(|input| input.each_local(&mut |local| usage.reads[local.0] += 1));
             if let Statement::Set(local, _) = statement {
                 usage.writes[local.0] += 1;
             }

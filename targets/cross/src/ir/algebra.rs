@@ -1,10 +1,10 @@
 //! Builds expressions in their simplest form. The operands must be simple already.
 
-use crate::ir::Address;
 use crate::ir::Comparison::{self, *};
 use crate::ir::Expression::{self, *};
 use crate::ir::Operator::{self, *};
 use crate::ir::Width::{self, Byte, Word};
+use crate::ir::{Address, Static, Storage};
 
 pub fn all_ones(width: Width) -> u16 {
     if width == Byte { 0xFF } else { 0xFFFF }
@@ -123,13 +123,12 @@ pub fn plus(value: Expression, amount: u16) -> Expression {
 pub fn binary(operator: Operator, left: Expression, right: Expression) -> Expression {
     let width = left.width();
     let ones = all_ones(width);
-    let commutes = matches!(operator, Add | Multiply | BitAnd | BitOr | BitXor);
     match (left.known(), right.known()) {
         (Some(a), Some(b)) => match calculate(operator, a, b) {
             Some(result) => Constant(width, result & ones),
             None => Binary(operator, left.into(), right.into()),
         },
-        (Some(_), None) if commutes => binary(operator, right, left),
+        (Some(_), None) if operator.commutes() => binary(operator, right, left),
         (Some(0), None) if operator != Subtract && right.is_pure() => left,
         (None, Some(constant)) => with_constant(operator, left, constant, right.width()),
         _ => match (operator, left, right) {
@@ -195,36 +194,6 @@ fn narrowed(operator: Operator, left: Expression, right: Expression) -> Expressi
     }
 }
 
-fn mirrored(comparison: Comparison) -> Comparison {
-    match comparison {
-        Less => Greater,
-        LessOrEqual => GreaterOrEqual,
-        Greater => Less,
-        GreaterOrEqual => LessOrEqual,
-        Equal | NotEqual => comparison,
-    }
-}
-
-fn opposite(comparison: Comparison) -> Comparison {
-    match comparison {
-        Equal => NotEqual,
-        NotEqual => Equal,
-        Less => GreaterOrEqual,
-        LessOrEqual => Greater,
-        Greater => LessOrEqual,
-        GreaterOrEqual => Less,
-    }
-}
-
-pub fn holds(comparison: Comparison, a: u16, b: u16) -> bool {
-    match comparison {
-        Equal => a == b,
-        Less => a < b,
-        Greater => a > b,
-        _ => !holds(opposite(comparison), a, b),
-    }
-}
-
 /// A constant ends up on the right, under `==`, `!=`, `<` or `>=`, which both CPUs test best.
 pub fn compare(comparison: Comparison, left: Expression, right: Expression) -> Expression {
     let width = left.width();
@@ -232,15 +201,15 @@ pub fn compare(comparison: Comparison, left: Expression, right: Expression) -> E
         return compare(comparison, low_byte(left), low_byte(right));
     }
     let constant = match (left.known(), right.known()) {
-        (Some(a), Some(b)) => return truth(holds(comparison, a, b)),
-        (Some(_), None) => return compare(mirrored(comparison), right, left),
+        (Some(a), Some(b)) => return truth(comparison.holds(a, b)),
+        (Some(_), None) => return compare(comparison.mirrored(), right, left),
         (None, Some(constant)) => constant,
-        _ if left == right && left.is_pure() => return truth(holds(comparison, 0, 0)),
+        _ if left == right && left.is_pure() => return truth(comparison.holds(0, 0)),
         _ => return Compare(comparison, left.into(), right.into()),
     };
     let most = maximum(&left);
-    let at_zero = holds(comparison, 0, constant);
-    let settled = [most, constant.min(most)].map(|value| holds(comparison, value, constant));
+    let at_zero = comparison.holds(0, constant);
+    let settled = [most, constant.min(most)].map(|value| comparison.holds(value, constant));
     if settled == [at_zero; 2] && left.is_pure() {
         return truth(at_zero);
     }
@@ -255,7 +224,7 @@ pub fn compare(comparison: Comparison, left: Expression, right: Expression) -> E
         (Equal | NotEqual, _, Binary(BitAnd, _, mask))
             if constant.is_power_of_two() && **mask == right =>
         {
-            compare(opposite(comparison), left, against(0))
+            compare(comparison.opposite(), left, against(0))
         }
         (Equal | NotEqual, ..) if let Some((inner, added)) = split_sum(&left) => {
             compare(comparison, inner.clone(), against(constant.wrapping_sub(added)))
@@ -268,7 +237,7 @@ pub fn not(value: Expression) -> Expression {
     match value {
         Constant(_, number) => truth(number == 0),
         Not(inner) => *inner,
-        Compare(comparison, left, right) => Compare(opposite(comparison), left, right),
+        Compare(comparison, left, right) => Compare(comparison.opposite(), left, right),
         And(left, right) => Or(not(*left).into(), not(*right).into()),
         Or(left, right) => And(not(*left).into(), not(*right).into()),
         _ => Not(value.into()),
@@ -336,6 +305,17 @@ pub fn address_of(at: Address) -> Expression {
         Address { base: None, offset, index: Some(index) } => plus(widen(*index), offset),
         at => AddressOf(at),
     }
+}
+
+/// The value of a load from a table, if it is the same on every run.
+pub fn table_entry(statics: &[Static], load: &Expression) -> Option<Expression> {
+    let Load(width, at) = load else { return None };
+    let Storage::Table(bytes) = &statics[at.base?.0].storage else { return None };
+    let rest = bytes.get(at.offset.into()..)?;
+    let entry = rest.get(..width.bytes().into())?;
+    let is_uniform = || load.is_pure() && rest.iter().all(|byte| *byte == entry[0]);
+    let value = entry.iter().rfold(0, |value, byte| value << 8 | u16::from(*byte));
+    (at.index.is_none() || is_uniform()).then_some(Constant(*width, value))
 }
 
 /// Rebuilds one node whose operands have changed.
