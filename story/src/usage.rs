@@ -23,6 +23,8 @@ pub struct Usage {
     pub texts: BTreeMap<String, usize>,
     pub performs: bool,
     pub stops: bool,
+    /// It may replace the whole saved state.
+    pub reloads: bool,
     /// Steps and tests, as a rough measure of bytes.
     pub size: usize,
 }
@@ -93,7 +95,10 @@ impl Usage {
                     self.value(thing);
                     self.states_set.extend(value.then_some(*state));
                 }
-                _ => {}
+                Step::Exchange(number, other) => self.numbers(*number, Amount::Number(*other)),
+                Step::Restart => self.reloads = true,
+                Step::Leave(_) | Step::Return | Step::Halt | Step::Echo | Step::Pause => {}
+                Step::BeginPanel | Step::BeginStatus | Step::EndPanel => {}
             }
         }
     }
@@ -138,7 +143,8 @@ impl Usage {
                 self.operand((*variable).into());
                 self.performs = true;
             }
-            _ => {}
+            Test::Restores | Test::Undoes => self.reloads = true,
+            Test::Chance(_) | Test::WordMatched | Test::Saves => {}
         }
     }
 

@@ -10,6 +10,7 @@ mod origins;
 mod pairs;
 mod peephole;
 mod program;
+mod properties;
 mod state;
 mod text;
 mod traits;
@@ -17,7 +18,7 @@ mod words;
 
 use anyhow::{Result, ensure};
 use rushlight_engine::format::{FRAME_LIMIT, SECTOR_SIZE};
-use rushlight_engine::{Cursor, Op, Story, Thing};
+use rushlight_engine::{Cursor, Op, Story};
 
 pub use self::disk::DiskPlan;
 pub use self::origins::RuleCode;
@@ -102,7 +103,7 @@ pub struct Packed {
     rules: encode::Tables,
     words: words::Tables,
     grammar: grammar::Tables,
-    properties: Properties,
+    properties: properties::Tables,
     traits: traits::Tables,
     state: state::Layout,
     disk: disk::Tables,
@@ -146,30 +147,6 @@ impl Memory {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-struct Properties {
-    values: Vec<Cursor>,
-    firsts: Vec<u8>,
-    counts: Vec<u8>,
-}
-
-fn pack_properties(model: &Model, program: &program::Program, memory: &mut Memory) -> Properties {
-    let mut tables = Properties::default();
-    let for_messages = Some(&program.message_property).filter(|it| !it.is_empty());
-    for property in model.properties.iter().chain(for_messages) {
-        let owners = || property.iter().map(|(thing, _)| thing.0);
-        let first = owners().min().unwrap_or(0);
-        let mut values = vec![0; owners().max().map_or(0, |last| usize::from(last - first) + 1)];
-        for &(thing, value) in property {
-            values[usize::from(thing.0 - first)] = value;
-        }
-        tables.values.push(memory.place(Part::Rules, &values));
-        tables.firsts.push(first);
-        tables.counts.push(values.len() as u8);
-    }
-    tables
-}
-
 pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
     let plan = if let Storage::Disk(plan) = packing.storage { Some(plan) } else { None };
     let is_paged = plan.is_some_and(|plan| plan.is_paged);
@@ -185,9 +162,8 @@ pub fn pack(model: &Model, packing: Packing) -> Result<Packed> {
     pages.resize(pages.len().next_multiple_of(SECTOR_SIZE), 0);
     let disk = plan.map(|plan| disk::lay_out(plan, state.initial.len(), &pages)).transpose()?;
     let (rules, routine_sizes) = encode::encode(&program, &mut memory);
-    let properties = pack_properties(model, &program, &mut memory);
+    let properties = properties::pack(model, &program, &mut memory);
     let words = words::pack(model, packing, &mut memory)?;
-
     let grammar = grammar::pack(model, &program, &state, &mut memory)?;
 
     let room = usize::from(u16::MAX - packing.origin);
@@ -321,8 +297,4 @@ impl Packed {
     pub fn stamp(&self) -> &[u8] {
         &self.state.initial[..rushlight_engine::format::STAMP_SIZE]
     }
-}
-
-fn thing_at(number: usize) -> Thing {
-    Thing(number as u8)
 }

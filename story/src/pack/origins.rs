@@ -59,7 +59,7 @@ impl Packed {
             let mut at = usize::from(self.rules.routines[number].0);
             let sizes = encode::sizes(routine, &self.rules);
             for ((instruction, owner), size) in routine.instructions.iter().zip(owners).zip(sizes) {
-                let owner = (op(instruction) != Some(Op::Halt)).then_some(owner);
+                let owner = (instruction.op() != Some(Op::Halt)).then_some(owner);
                 code.entry(owner).or_default().push(at..at + size);
                 at += size;
             }
@@ -137,7 +137,7 @@ fn owners(
             old.zip(new).for_each(|(old, new)| owners[places[new]] = Some(authors[old]));
         }
     }
-    for at in (1..code.len()).rev().filter(|at| prepares(&code[at - 1])) {
+    for at in (1..code.len()).rev().filter(|at| serves_next(&code[at - 1])) {
         owners[at - 1] = owners[at];
     }
     // The rest go with the instruction before them, or with the jump that leads to them.
@@ -155,26 +155,14 @@ fn owners(
     code.iter().zip(owners).map(settle).collect()
 }
 
-fn op(instruction: &Instruction) -> Option<Op> {
-    match *instruction {
-        Instruction::Label(_) => None,
-        Instruction::Jump(op, _) => Some(op),
-        Instruction::Do(form, _) | Instruction::On(form, _) => Some(form.op),
-    }
-}
-
-/// Whether it serves the instruction after it.
-fn prepares(instruction: &Instruction) -> bool {
-    use Op::{Amount, If, Number, Property, StopOrIf, With, WithParent};
-    op(instruction).is_none_or(|op| {
-        matches!(op, If | StopOrIf | With | WithParent | Property | Number | Amount)
-    })
+fn serves_next(instruction: &Instruction) -> bool {
+    instruction.prepares() || matches!(instruction.op(), None | Some(Op::If | Op::StopOrIf))
 }
 
 /// Jumps and preparations have none, since merging changes them.
 fn deed(instruction: &Instruction, program: &Program) -> Option<Deed> {
     let constant = match *instruction {
-        _ if prepares(instruction) => return None,
+        _ if serves_next(instruction) => return None,
         Instruction::Do(form, it)
             if matches!(form.mode, Mode::Constant | Mode::NegatedConstant) =>
         {
@@ -183,7 +171,7 @@ fn deed(instruction: &Instruction, program: &Program) -> Option<Deed> {
         Instruction::Do(..) | Instruction::On(..) => None,
         _ => return None,
     };
-    Some(match (op(instruction)?, constant) {
+    Some(match (instruction.op()?, constant) {
         (Op::Stop | Op::Return | Op::Relay | Op::Stopped, _) => return None,
         (Op::Call, Some(number)) => Deed::Call(program.order[usize::from(number)].0),
         (Op::Say | Op::SayAndStop | Op::SayAndReturn, number) => {

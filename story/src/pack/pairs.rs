@@ -14,15 +14,15 @@ const EFFORT: usize = 400_000;
 const MOST_ROUNDS: usize = 60;
 
 #[derive(Clone)]
-pub struct Grammar {
+pub struct Pairs {
     /// By symbol. A literal has no halves, and a free symbol no spelling either.
     halves: Vec<Option<(Symbol, Symbol)>>,
     spellings: Vec<Vec<u8>>,
 }
 
-pub fn choose(texts: &[Vec<u8>], literal_count: usize) -> Grammar {
+pub fn choose(texts: &[Vec<u8>], literal_count: usize) -> Pairs {
     let spelling = |symbol| if symbol < literal_count { vec![symbol as u8] } else { Vec::new() };
-    let mut best = Grammar { halves: vec![None; 256], spellings: (0..256).map(spelling).collect() };
+    let mut best = Pairs { halves: vec![None; 256], spellings: (0..256).map(spelling).collect() };
     best.grow(&mut texts.to_vec());
     let mut best_parse = best.parse(texts);
 
@@ -40,7 +40,7 @@ pub fn choose(texts: &[Vec<u8>], literal_count: usize) -> Grammar {
     best
 }
 
-impl Grammar {
+impl Pairs {
     pub fn halves(&self, symbol: Symbol) -> Option<(Symbol, Symbol)> {
         self.halves[usize::from(symbol)]
     }

@@ -51,6 +51,22 @@ pub enum Instruction {
 }
 
 impl Instruction {
+    pub fn op(&self) -> Option<Op> {
+        match *self {
+            Instruction::Label(_) => None,
+            Instruction::Jump(op, _) => Some(op),
+            Instruction::Do(form, _) | Instruction::On(form, _) => Some(form.op),
+        }
+    }
+
+    /// Whether it only sets the subject, the chosen number or an amount.
+    pub fn prepares(&self) -> bool {
+        matches!(
+            self.op(),
+            Some(Op::With | Op::WithParent | Op::Property | Op::Number | Op::Amount)
+        )
+    }
+
     pub fn variable(&self) -> Option<Variable> {
         if let Instruction::On(_, variable) = self { Some(*variable) } else { None }
     }

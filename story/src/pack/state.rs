@@ -4,7 +4,6 @@ use anyhow::{Result, ensure};
 use rushlight_engine::format::{HEADER_SIZE, STAMP_SIZE, STATE_LIMIT, VERSION};
 use rushlight_engine::{self as engine, Thing};
 
-use super::thing_at;
 use super::traits::bit_row;
 use crate::model::{Model, State, Variable};
 use crate::usage::Usage;
@@ -82,8 +81,8 @@ pub fn lay_out(model: &Model, locals: usize) -> Result<Layout> {
         numbers_at,
         parents_at,
         state_rows,
-        first_thing: thing_at(model.first_thing()),
-        last_thing: thing_at(model.names.len() - 1),
+        first_thing: Thing(model.first_thing() as u8),
+        last_thing: Thing((model.names.len() - 1) as u8),
         player: model.player,
         directions: model.directions,
         nested: model.nested,

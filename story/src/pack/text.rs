@@ -31,10 +31,10 @@ pub fn pack(
     let texts_per_index = if is_paged { 1 } else { TEXTS_PER_INDEX };
     let texts: Vec<Vec<u8>> = texts.iter().map(|text| literals(text, lower_case)).collect();
     let literal_count = usize::from(*texts.iter().flatten().max().unwrap_or(&END)) + 1;
-    let grammar = pairs::choose(&texts, literal_count);
+    let pairs = pairs::choose(&texts, literal_count);
 
-    let is_final = |symbol: Symbol| grammar.spelling(symbol).last() == Some(&END);
-    let mut order: Vec<Symbol> = grammar.pair_symbols().collect();
+    let is_final = |symbol: Symbol| pairs.spelling(symbol).last() == Some(&END);
+    let mut order: Vec<Symbol> = pairs.pair_symbols().collect();
     order.sort_by_key(|&symbol| is_final(symbol));
     // With no pairs, the highest code stands for them all and is never used.
     let first_pair = 256 - order.len().max(1);
@@ -45,13 +45,13 @@ pub fn pack(
     let code = |symbol: Symbol| codes[usize::from(symbol)];
     let (lefts, rights) = order
         .iter()
-        .filter_map(|&symbol| grammar.halves(symbol))
+        .filter_map(|&symbol| pairs.halves(symbol))
         .map(|(left, right)| (code(left), code(right)))
         .unzip();
 
     let mut index = Vec::new();
     let mut sizes = Vec::new();
-    for (number, symbols) in grammar.parse(&texts).into_iter().enumerate() {
+    for (number, symbols) in pairs.parse(&texts).into_iter().enumerate() {
         let start =
             memory.place(Part::Text, &symbols.iter().map(|&it| code(it)).collect::<Vec<_>>());
         if number % usize::from(texts_per_index) == 0 {
@@ -66,7 +66,7 @@ pub fn pack(
         rights,
         texts_per_index,
         index,
-        depth: order.iter().map(|&symbol| grammar.depth(symbol)).max().unwrap_or(0),
+        depth: order.iter().map(|&symbol| pairs.depth(symbol)).max().unwrap_or(0),
     };
     (tables, sizes)
 }

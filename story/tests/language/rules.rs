@@ -405,3 +405,22 @@ action "sort":
         "sort => rock yourself (bag).\ntake rock => Taken.\nsort => yourself (bag)(rock).",
     );
 }
+
+#[test]
+fn a_routine_keeps_what_it_was_given_when_the_state_is_replaced() {
+    for reload in ["restart", "if restored: say \"\"", "if undone: say \"\""] {
+        let source = format!(
+            r#"{HALL}  thing rock "rock"
+variable chosen
+routine name_later it:
+  {reload}
+  "Still [it]."
+action "choose":
+  now chosen is rock
+meta action "reload":
+  run name_later chosen
+"#
+        );
+        plays(&source, "save; choose; reload => ~Still rock.");
+    }
+}

@@ -34,6 +34,9 @@ pub fn is_pure(test: &Test, questions: &BTreeSet<RoutineId>) -> bool {
         Test::Chance(_) | Test::PerformStops(_) | Test::Word(_) => false,
         Test::SaysExits(_) | Test::SaysFor(..) => false,
         Test::Saves | Test::Restores | Test::Undoes => false,
-        _ => true,
+        Test::Same(..) | Test::Below(..) | Test::Equals(..) | Test::AtMost(..) => true,
+        Test::In(..) | Test::CarriedOrHere(_) | Test::Holds(..) | Test::Within(..) => true,
+        Test::InSight(_) | Test::Visible(_) | Test::Reachable(_) => true,
+        Test::HasTrait(..) | Test::HasState(..) | Test::Flag(_) | Test::WordMatched => true,
     }
 }

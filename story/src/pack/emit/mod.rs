@@ -1,14 +1,17 @@
 //! Turns one routine into instructions.
 
+mod conditions;
+mod registers;
+
 use std::collections::BTreeMap;
 
 use rushlight_engine::{Op, Thing};
 
+use self::registers::Known;
 use super::peephole;
 use super::program::{Code, Form, Instruction, Label, Messages, Mode, Program};
 use crate::model::{
-    Among, Amount, Arithmetic, BlockId, Call, Model, Number, Operand, Routine, Step, Test, Value,
-    Variable,
+    Among, Arithmetic, BlockId, Call, Model, Operand, Routine, Step, Test, Value, Variable,
 };
 
 const HERE: Value = Value::Operand(Operand::Variable(Variable::HERE));
@@ -26,25 +29,6 @@ pub fn emit(model: &Model, program: &Program, messages: &mut Messages, routine: 
     emitter.steps(&routine.steps, None);
     emitter.exit(Op::Return);
     Code { name: routine.name.clone(), instructions: peephole::improve(emitter.code) }
-}
-
-/// What the interpreter's registers are sure to hold.
-#[derive(Clone, Default)]
-struct Known {
-    subject: Option<Value>,
-    number: Option<Number>,
-    on_failure: Option<Label>,
-}
-
-impl Known {
-    fn meet(one: Option<Known>, other: Option<Known>) -> Option<Known> {
-        let (Some(one), Some(other)) = (&one, &other) else { return one.or(other) };
-        Some(Known {
-            subject: one.subject.clone().filter(|_| one.subject == other.subject),
-            number: one.number.filter(|_| one.number == other.number),
-            on_failure: one.on_failure.filter(|_| one.on_failure == other.on_failure),
-        })
-    }
 }
 
 /// An op's operand.
@@ -214,97 +198,6 @@ impl Emitter<'_> {
         }
     }
 
-    /// Goes on if the test holds, or if negated does not; otherwise goes to `failed`.
-    fn test(&mut self, test: &Test, negated: bool, failed: Label) {
-        let program = self.program;
-        let mut about = |value: &Value, op: Op, given: Given| {
-            self.subject(value);
-            (op, given)
-        };
-        let (op, given) = match test {
-            Test::Not(test) => return self.test(test, !negated, failed),
-            Test::All(tests) | Test::Any(tests) if matches!(test, Test::All(_)) != negated => {
-                return tests.iter().for_each(|test| self.test(test, negated, failed));
-            }
-            Test::All(tests) | Test::Any(tests) => return self.any(tests, negated, failed),
-            Test::Same(HERE, room) => (Op::At, (*room).into()),
-            Test::Same(value, other) => about(value, Op::Same, (*other).into()),
-            Test::Below(value, other) => about(value, Op::Below, (*other).into()),
-            Test::Within(thing, holder) => about(holder, Op::Within, (*thing).into()),
-            Test::Holds(place, count) => about(place, Op::Holds, (*count).into()),
-            Test::HasTrait(thing, which) => about(thing, Op::HasTrait, program.row(*which).into()),
-            Test::HasState(thing, state) => about(thing, Op::HasState, state.0.into()),
-            Test::In(thing, place) => {
-                (self.by_place(place, [Op::Carried, Op::Here, Op::Gone, Op::In]), (*thing).into())
-            }
-            Test::CarriedOrHere(thing) => (Op::CarriedOrHere, (*thing).into()),
-            Test::InSight(thing) => (Op::InSight, (*thing).into()),
-            Test::Visible(thing) => (Op::Visible, (*thing).into()),
-            Test::Reachable(thing) => (Op::Reachable, (*thing).into()),
-            Test::Flag(flag) => (Op::Flag, flag.0.into()),
-            Test::Chance(percent) => (Op::Chance, (*percent).into()),
-            Test::Equals(number, amount) => (Op::Equals, self.amount(*number, *amount)),
-            Test::AtMost(number, amount) => (Op::AtMost, self.amount(*number, *amount)),
-            Test::Word(word) => (Op::Word, (*word).into()),
-            Test::WordMatched => (Op::WordMatched, Given::Nothing),
-            Test::Stops(call) => {
-                self.call(call);
-                (Op::Stopped, Given::Nothing)
-            }
-            Test::PerformStops(variable) => {
-                self.put(Op::Perform, Given::Variable(*variable));
-                *self.known() = Known::default();
-                (Op::Stopped, Given::Nothing)
-            }
-            Test::SaysExits(room) => (Op::SayExits, (*room).into()),
-            Test::SaysFor(owner, texts) => {
-                let numbers =
-                    texts.iter().map(|(thing, text)| (*thing, self.messages.number(text)));
-                self.messages.by_thing = numbers.collect();
-                let number = Value::of(*owner, Thing(self.model.properties.len() as u8));
-                let (skipped, is_none) = (self.label(), Test::Same(number, Thing::NOTHING.into()));
-                self.test(&is_none, true, if negated { skipped } else { failed });
-                self.put(Op::Say, Given::Subject);
-                if negated {
-                    self.jump(Op::Skip, failed);
-                }
-                return self.place(skipped);
-            }
-            Test::Saves => (Op::Save, Given::Nothing),
-            Test::Restores | Test::Undoes => {
-                self.forget_state();
-                (if *test == Test::Undoes { Op::Undo } else { Op::Restore }, Given::Nothing)
-            }
-        };
-        self.check(op, given, negated, failed);
-    }
-
-    /// Each test but the last is turned round, so that its failure is the jump to success.
-    fn any(&mut self, tests: &[Test], negated: bool, failed: Label) {
-        let Some((last, others)) = tests.split_last() else { return self.jump(Op::Skip, failed) };
-        let passed = self.label();
-        others.iter().for_each(|test| self.test(test, !negated, passed));
-        self.test(last, negated, failed);
-        self.place(passed);
-    }
-
-    fn check(&mut self, op: Op, given: Given, negated: bool, failed: Label) {
-        if self.known().on_failure.replace(failed) != Some(failed) {
-            // Ahead of the test's preparations, so that it can join with a `Stop` before them.
-            let prepares = |instruction: &&Instruction| {
-                use Op::{Amount, Number, Property, With, WithParent};
-                let (Instruction::Do(form, _) | Instruction::On(form, _)) = instruction else {
-                    return false;
-                };
-                matches!(form.op, With | WithParent | Property | Number | Amount)
-            };
-            let start = self.code.len() - self.code.iter().rev().take_while(prepares).count();
-            self.code.insert(start, Instruction::Jump(Op::If, failed));
-        }
-        self.push(op, given, negated);
-        self.arrive(failed, self.known.clone());
-    }
-
     fn call(&mut self, call: &Call) {
         if let Some(argument) = &call.argument {
             self.subject(argument);
@@ -329,18 +222,6 @@ impl Emitter<'_> {
         self.code.push(Instruction::On(Form { mode: Mode::Constant, op }, variable));
     }
 
-    fn forget_uses_of(&mut self, variable: Variable) {
-        self.known().number.take_if(|it| matches!(it, Number::Of(of, _) if *of == variable.into()));
-        self.known().subject.take_if(|subject| match subject {
-            Value::Operand(operand) => *operand == variable.into(),
-            _ => true,
-        });
-    }
-
-    fn forget_state(&mut self) {
-        (self.known().subject, self.known().number) = (None, None);
-    }
-
     /// Picks the short form for the player, here or nowhere; else sets the subject for the last.
     /// A nested world has too few uses for the short forms to pay for their code.
     fn by_place(&mut self, place: &Value, [carried, here, gone, other]: [Op; 4]) -> Op {
@@ -358,52 +239,6 @@ impl Emitter<'_> {
     fn change(&mut self, op: Op, operand: Operand) {
         self.put(op, operand);
         self.forget_uses_of(Variable::HERE);
-    }
-
-    fn subject(&mut self, value: &Value) {
-        if self.known().subject.as_ref() == Some(value) {
-            return;
-        }
-        match value {
-            Value::Operand(operand) => self.put(Op::With, *operand),
-            Value::Parent(thing) => self.put(Op::WithParent, *thing),
-            Value::Property(owner, property) => {
-                self.subject(owner);
-                self.put(Op::Property, *property);
-            }
-        }
-        self.known().subject = Some(value.clone());
-    }
-
-    fn choose(&mut self, number: Number) {
-        if self.known().number != Some(number) {
-            let given = self.place_of(number);
-            self.put(Op::Number, given);
-            self.known().number = Some(number);
-        }
-    }
-
-    fn place_of(&mut self, number: Number) -> Given {
-        let Number::Of(owner, property) = number else { return number.place().into() };
-        self.subject(&Value::of(owner, property));
-        Given::Subject
-    }
-
-    /// Prepares for arithmetic on the number, and gives the operand.
-    fn amount(&mut self, number: Number, amount: Amount) -> Given {
-        self.choose(number);
-        match amount {
-            Amount::Constant(amount) => Given::Constant(amount as u16),
-            Amount::Number(other) => {
-                let given = self.place_of(other);
-                self.put(Op::Amount, given);
-                Given::Constant(0)
-            }
-            Amount::Measure(owner, property) => {
-                self.subject(&Value::of(owner, property));
-                Given::Subject
-            }
-        }
     }
 
     fn put(&mut self, op: Op, given: impl Into<Given>) {
@@ -427,10 +262,6 @@ impl Emitter<'_> {
             Given::Constant(it) => Instruction::Do(form(Mode::Constant, Mode::NegatedConstant), it),
             Given::Variable(it) => Instruction::On(on_variable, it),
         });
-    }
-
-    fn known(&mut self) -> &mut Known {
-        self.known.get_or_insert_default()
     }
 
     fn exit(&mut self, op: Op) {
