@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::characters::Personal;
 use super::lexer::{Lexeme, Line};
-use super::names::{Callable, Kind, Range, Symbol};
+use super::names::{Kind, Range, Symbol};
 use super::reader::{Name, Reader};
 use super::source::{Checked, Span};
 use crate::model::{Flag, Number, State, Thing, Trait, Variable};
@@ -346,55 +346,6 @@ impl<'a> Compiler<'a> {
         let variable = self.new_variable(line.span())?;
         self.choices.push(Choice { owner, variable, values });
         reader.finish()
-    }
-
-    /// `[replace] routine|reply|condition NAME [PARAMETER] …`
-    fn declare_routine(&mut self, line: &'a Line) -> Checked<()> {
-        let mut reader = Reader::new(line);
-        let replaces = reader.eat("replace");
-        let keyword = reader.name()?;
-        let kind: fn(Callable) -> Symbol = match keyword.text {
-            "routine" => Symbol::Routine,
-            "reply" => Symbol::Reply,
-            "condition" => Symbol::Condition,
-            "action" | "meta" => return Ok(()),
-            _ => {
-                return keyword
-                    .span
-                    .fail("only a routine, reply, condition or action can be replaced");
-            }
-        };
-        let name = reader.name()?;
-        let takes_thing = reader.name().is_ok();
-        // A story's reply always replaces the library's, so that a misspelt one is noticed.
-        if !replaces && (keyword.text != "reply" || self.in_library(name.span)) {
-            let id = self.model.add_routine(name.text, Vec::new());
-            self.definitions.insert(id, line);
-            return self.define(name, kind(Callable { id, takes_thing }));
-        }
-        let same_kind = |(symbol, _): &(Symbol, Span)| match *symbol {
-            Symbol::Routine(it) | Symbol::Reply(it) | Symbol::Condition(it) => {
-                Some(it).filter(|it| kind(*it) == *symbol && self.definitions.contains_key(&it.id))
-            }
-            _ => None,
-        };
-        let Some(stock) = self.library.get(name.text).and_then(same_kind) else {
-            let others = self.library.iter().filter(|it| same_kind(it.1).is_some()).map(|it| *it.0);
-            let problem =
-                name.span.problem(format!("the library has no {} `{}`", keyword.text, name.text));
-            return Err(problem.suggest(name.text, others));
-        };
-        if takes_thing && !stock.takes_thing {
-            return name.span.fail(format!("the library's `{}` is not given a thing", name.text));
-        }
-        match self.definitions.insert(stock.id, line) {
-            Some(earlier) if !self.in_library(earlier.span()) => name.span.fail(format!(
-                "`{}` is already replaced, {}",
-                name.text,
-                self.whereabouts(earlier.span())
-            )),
-            _ => Ok(()),
-        }
     }
 }
 

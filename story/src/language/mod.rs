@@ -8,6 +8,7 @@
 mod actions;
 mod attributes;
 mod behaviour;
+mod changes;
 mod characters;
 mod checks;
 mod classic;
@@ -26,8 +27,10 @@ mod parts;
 mod patterns;
 mod reader;
 mod recorder;
+mod routines;
 mod rulebooks;
 mod rules;
+mod sentences;
 mod source;
 mod statements;
 mod suite;

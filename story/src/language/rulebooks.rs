@@ -253,7 +253,9 @@ impl Compiler<'_> {
             .filter(|rule| rule.part == Part::After)
             .map(|rule| rule.routine)
             .collect();
-        let speakers = self.speakers();
+        let all = (0..).map(RoutineId).zip(&self.model.routines);
+        let printers = all.filter(|(_, it)| !Usage::of_steps(&it.steps).texts.is_empty());
+        let speakers = self.with_callers(printers.map(|(id, _)| id).collect());
         for id in routines {
             mark_speech(
                 &mut self.model.routines[id.0].steps,
@@ -265,22 +267,20 @@ impl Compiler<'_> {
         [vec![Step::SetFlag(answered, false)], self.book(Part::After), is_done].concat()
     }
 
-    /// The routines that may print.
-    fn speakers(&self) -> BTreeSet<RoutineId> {
+    /// These routines, and all that call them, even through others.
+    pub fn with_callers(&self, mut fresh: Vec<RoutineId>) -> BTreeSet<RoutineId> {
         let mut callers: BTreeMap<RoutineId, Vec<RoutineId>> = BTreeMap::new();
-        let mut fresh = Vec::new();
         for (id, routine) in (0..).map(RoutineId).zip(&self.model.routines) {
             let used = Usage::of_steps(&routine.steps);
             used.calls.keys().for_each(|callee| callers.entry(*callee).or_default().push(id));
-            fresh.extend((!used.texts.is_empty()).then_some(id));
         }
-        let mut speakers = BTreeSet::new();
+        let mut found = BTreeSet::new();
         while let Some(id) = fresh.pop() {
-            if speakers.insert(id) {
+            if found.insert(id) {
                 fresh.extend(callers.get(&id).into_iter().flatten());
             }
         }
-        speakers
+        found
     }
 }
 

@@ -54,37 +54,10 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub fn read_definitions(&mut self) {
-        for (id, line) in self.definitions.clone() {
-            self.within(None, |compiler| compiler.definition(id, line));
-        }
-    }
-
     pub fn within(&mut self, owner: Option<Thing>, read: impl FnOnce(&mut Self) -> Checked<()>) {
         self.context = Context { owner, ..Context::default() };
         let result = read(self);
         self.note(result);
-    }
-
-    /// `routine NAME [PARAMETER]:`, `condition NAME [PARAMETER]: CONDITION` or `reply NAME [PARAMETER] "text"`
-    fn definition(&mut self, id: RoutineId, line: &'a Line) -> Checked<()> {
-        let mut reader = Reader::new(line);
-        let _ = reader.eat("replace") || reader.eat("extend");
-        let keyword = reader.name()?;
-        reader.skip();
-        let kind = self.any_or(Kind::Thing);
-        let parameter = reader.name().ok().map(|name| self.new_local(name.text, kind));
-        self.model.routines[id.0].parameter = parameter;
-        self.origins.insert(id, line.span());
-        self.model.routines[id.0].steps = match keyword.text {
-            "routine" => self.body(&mut reader)?,
-            "reply" => self.line_of_text(reader.text()?)?,
-            _ => vec![Step::when(
-                reader.expect(":").and_then(|()| self.condition(&mut reader))?,
-                vec![Step::Stop],
-            )],
-        };
-        reader.finish()
     }
 
     fn action_body(&mut self, index: usize) -> Checked<()> {

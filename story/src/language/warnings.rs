@@ -15,6 +15,7 @@ impl Compiler<'_> {
         let all = [
             self.unreached(),
             self.hidden_rules(),
+            self.unreported_rules(),
             self.idle_names(),
             self.twins(),
             self.doubled_articles(),
@@ -109,6 +110,29 @@ impl Compiler<'_> {
             }
         }
         problems
+    }
+
+    /// `after` rules whose actions have no `report`, and so never get as far as them.
+    fn unreported_rules(&self) -> Vec<Problem> {
+        let mut reaches_an_action: BTreeMap<Span, bool> = BTreeMap::new();
+        let mut reporters = None;
+        for rule in self.books.rules.iter().filter(|rule| rule.part == Part::After) {
+            let reporters = reporters
+                .get_or_insert_with(|| self.with_callers(vec![self.stock_routine("after_rules")]));
+            let is_reported = |test: &Test| {
+                let Test::All(parts) = test else { return true };
+                let Some(&Test::Same(_, Operand::Thing(number))) = parts.first() else {
+                    return true;
+                };
+                let action = self.actions.iter().find(|it| it.number == Some(number.0));
+                action.is_none_or(|it| reporters.contains(&it.routine))
+            };
+            *reaches_an_action.entry(rule.span).or_default() |= rule.tests.iter().any(is_reported);
+        }
+        let help = "use `instead of`, name the action that it turns into, or give it a `report`";
+        let dead = reaches_an_action.into_iter().filter(|(_, reaches)| !reaches);
+        let problem = |span: Span| span.problem("this never runs, since its action never reports");
+        dead.map(|(span, _)| problem(span).help(help)).collect()
     }
 
     fn idle_names(&self) -> Vec<Problem> {

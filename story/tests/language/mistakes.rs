@@ -237,6 +237,8 @@ fn warnings() {
 room ^den "Den";;  south to hall;;  thing rug "rug" => nothing leads to `den`
 thing ^pin "pin" => nothing brings it into play
 instead of take: "x";;^instead of take hat: "y" => hidden by the one at my.story:6
+^after climb hat: "x" => its action never reports
+action "ring THING": "x";;^after ring: "y" => its action never reports
 flag ^x;;every turn when x: "x" => `x` is never set
 flag ^x;;at start: now x => `x` is never read
 variable ^x;;at start: "[x]" => `x` is never set
