@@ -3,12 +3,15 @@
 //! The commonest neighbours are joined until the codes run out. Then, again and again, the texts
 //! are parsed afresh in the fewest codes, and the least useful pairs give way to new ones.
 
+use rushlight_engine::format::PAIR_DEPTH_LIMIT;
+
 pub type Symbol = u8;
 
 /// A pair's entry in the table.
 const PAIR_COST: usize = 2;
 /// Keeps long runs of one character from making pairs of any length.
 const LONGEST_SPELLING: usize = 64;
+const _: () = assert!(LONGEST_SPELLING <= PAIR_DEPTH_LIMIT, "a pair is no deeper than it is long");
 /// Characters to be parsed over all rounds, so that time stays in step with the text's size.
 const EFFORT: usize = 400_000;
 const MOST_ROUNDS: usize = 60;

@@ -30,15 +30,15 @@ pub struct Summary {
 
 /// Every function that the entry reaches, each after all that it calls.
 pub fn callees_first(program: &Program) -> Vec<FunctionId> {
-    fn visit(program: &Program, id: FunctionId, order: &mut Vec<FunctionId>) {
-        if !order.contains(&id) {
+    fn visit(program: &Program, id: FunctionId, seen: &mut [bool], order: &mut Vec<FunctionId>) {
+        if !std::mem::replace(&mut seen[id.0], true) {
             let body = program.functions[id.0].statements();
-            walk::calls(body, &mut |callee, _| visit(program, callee, order));
+            walk::calls(body, &mut |callee, _| visit(program, callee, seen, order));
             order.push(id);
         }
     }
     let mut order = Vec::new();
-    visit(program, program.entry, &mut order);
+    visit(program, program.entry, &mut vec![false; program.functions.len()], &mut order);
     order
 }
 

@@ -9,7 +9,6 @@ mod dataflow;
 mod effects;
 mod flow;
 mod inline;
-mod loops;
 mod narrow;
 mod propagate;
 mod prune;
@@ -18,6 +17,7 @@ mod statics;
 mod substitute;
 mod tables;
 mod thread;
+mod unroll;
 mod webs;
 
 use crate::ir::{Expression, Function, LocalId, Program, Statement, Width, algebra};
@@ -48,7 +48,7 @@ pub enum Pass {
     Inline,
     /// Makes two functions of one that only tests its argument.
     Split,
-    /// Moves the step and the test of a loop to its end, and unrolls one that is smaller so.
+    /// Moves the test of a loop to its end, and unrolls one that is smaller so.
     Loops,
 }
 
@@ -98,10 +98,12 @@ fn settle(program: &mut Program, passes: &[Pass], rotates_loops: bool) {
 fn round(program: &mut Program, passes: &[Pass], rotates_loops: bool) {
     let summary = Summary::of(program);
     for function in &mut program.functions {
+        let mut forms = Vec::new();
         for _ in 0..MOST_ROUNDS {
-            let before = function.body.clone();
+            forms.push(function.body.clone());
             edit(function, |code| improve(code, passes, &summary, rotates_loops));
-            if function.body == before {
+            // Passes may undo each other, and so bring a function round to where it began.
+            if [forms.first(), forms.last()].contains(&Some(&function.body)) {
                 break;
             }
         }
@@ -148,7 +150,7 @@ fn improve(code: &mut Code, passes: &[Pass], summary: &Summary, rotates_loops: b
         thread::run(code);
     }
     if wants(Pass::Loops) {
-        loops::run(code);
+        unroll::run(code);
     }
     prune::renumber(code);
 }

@@ -1,7 +1,7 @@
 //! Drops variables that are never read or never written, and makes private ones local.
 
 use super::dataflow::{self, Analysis};
-use super::effects::Summary;
+use super::effects::{Effects, Summary};
 use super::{Code, bodies, discard, edit, inline, new_local};
 use crate::ir::*;
 
@@ -25,14 +25,23 @@ pub fn run(program: &mut Program) {
             continue;
         }
         if !uses.is_read || !uses.is_changed {
-            program
-                .functions
-                .iter_mut()
+            users(program, &summary, id)
                 .for_each(|function| edit(function, |code| remove(code, id)));
         } else if !uses.is_divided && is_private(program, &summary, id) {
-            program.functions.iter_mut().for_each(|function| localise(function, id));
+            users(program, &summary, id).for_each(|function| localise(function, id));
         }
     }
+}
+
+fn users<'a>(
+    program: &'a mut Program,
+    summary: &Summary,
+    id: StaticId,
+) -> impl Iterator<Item = &'a mut Function> {
+    let functions = program.functions.iter_mut().zip(&summary.functions);
+    functions.filter_map(move |(function, Effects { reads, writes })| {
+        (reads.contains(&Some(id)) || writes.contains(&Some(id))).then_some(function)
+    })
 }
 
 fn uses(program: &Program) -> Vec<Uses> {

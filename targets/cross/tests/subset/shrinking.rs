@@ -23,13 +23,12 @@ fn an_iterator_is_a_plain_loop() {
         "struct Upto(u8);
          impl Iterator for Upto {
              fn next(&mut self) -> Option<u8> {
-                 if self.0 >= 66 { return None }
-                 let n = self.0;
+                 if self.0 == 66 { return None }
                  self.0 += 1;
-                 Some(n)
+                 Some(self.0)
              }
          }",
-        "for n in 0..66 { self.port.output(n); self.port.output(n) }",
+        "let mut n = 0; while n != 66 { n += 1; self.port.output(n); self.port.output(n) }",
     );
 }
 
