@@ -47,7 +47,7 @@ fn the_functions_and_the_rules_each_add_up_to_the_turn() {
         }
         assert!(output.contains("scroll"), "{output}");
         for name in
-            ["automatic lines (every turn)", "Inventory (stock routine)", "outside any rule"]
+            ["automatic lines (every turn)", "show inventory (stock routine)", "outside any rule"]
         {
             assert!(cycles(&output, name) > 0, "{name}\n{output}");
         }
