@@ -1,4 +1,4 @@
-//! The boot ROMs, assembled from `trs80/`, `apple2.asm` and `disk2.asm` on first use.
+//! The boot ROMs, assembled on first use.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -17,8 +17,15 @@ const TRS80: &str = concat!(
     include_str!("trs80/screen.asm"),
     " ds rom_size - *, 0",
 );
-const APPLE2: &str = include_str!("apple2.asm");
-const DISK2: &str = include_str!("disk2.asm");
+const APPLE2: &str = concat!(
+    include_str!("apple2/names.asm"),
+    include_str!("apple2/start.asm"),
+    include_str!("apple2/cassette.asm"),
+    include_str!("apple2/keyboard.asm"),
+    include_str!("apple2/screen.asm"),
+    include_str!("apple2/entries.asm"),
+);
+const DISK2: &str = include_str!("apple2/disk2.asm");
 
 /// Labels that begin like this are where a program may enter.
 const ENTRY_PREFIX: &str = "entry_";
