@@ -1,4 +1,7 @@
 //! The mos6502 crate with true timing, and without the opcodes that differ from chip to chip.
+//!
+//! The crate makes none of the chip's dummy accesses, so `disk2` goes by the time between stores.
+//! Its zero flag after a decimal sum is not always an NMOS chip's; no code of ours uses that mode.
 
 use anyhow::{Result, bail};
 use mos6502::cpu::CPU;

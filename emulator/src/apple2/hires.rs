@@ -41,6 +41,10 @@ impl Switches {
         self.0[usize::from(address >> 1 & 3)] = address & 1 == 1;
     }
 
+    pub fn is_on(self, switch: usize) -> bool {
+        self.0[switch]
+    }
+
     pub fn show_hires(self) -> bool {
         self.0 == [false, false, false, true]
     }

@@ -129,6 +129,26 @@ fn the_prom_reads_again_from_its_second_entry_and_no_other() {
 }
 
 #[test]
+fn the_prom_finds_nothing_unless_x_names_its_slot() {
+    let source =
+        "lda #$60\n sta start\n wait: lda $c000\n bpl wait\n bit $c010\n ldx #$50\n jsr $c65c";
+    let mut machine = started(disk_with(source));
+    machine.type_text("a").unwrap();
+    machine.run(MODEL.cycles_per_second()).unwrap();
+    assert_eq!((machine.is_waiting_for_key(), machine.sectors_read().len()), (false, 1));
+}
+
+#[test]
+fn a_boot_sector_finds_the_stack_anywhere() {
+    let disk = disk_with("tsx\n stx results");
+    let mut machine = started(disk.clone());
+    let first = findings(&machine, 1);
+    machine.power_cycle();
+    machine.boot(disk, None).unwrap();
+    assert_ne!(findings(&machine, 1), first);
+}
+
+#[test]
 fn the_disk_turns_whether_or_not_it_is_read() {
     let sectors_later = |delay: &str| {
         let machine = tidily(&format!("jsr find\n sta results + 2\n{delay} jsr find"));

@@ -1,5 +1,6 @@
 //! Small programs, loaded from tape through our ROMs, show what the hardware does.
 
+mod apple2;
 mod disk2;
 mod hardware;
 mod loading;

@@ -16,7 +16,8 @@ phase_off = $c080
 phase_on = $c081
 motor_on = $c089
 drive_one = $c08a
-latch = $c08c + 16 * slot
+any_latch = $c08c
+latch = any_latch + 16 * slot
 read_mode = $c08e
 wait = $fca8
 low_count = 86
@@ -75,6 +76,8 @@ entry_boot:
         bpl .step
 
         ds entry_boot + $5c - *, $ea    ; no-ops
+
+; As on the genuine PROM, a caller must bring 16 times the slot in X.
 entry_read:
         ldy #$96
 .mark:  sty scratch
@@ -125,7 +128,7 @@ data:   ldy #low_count
 .sum:   ldx latch
         bpl .sum
         cmp values,x
-        bne entry_read
+        bne again
 .third: ldx #low_count
 .join:  dex
         bmi .third
@@ -145,8 +148,11 @@ data:   ldy #low_count
         bcc entry_read
         jmp boot_sector + 1
 
-nibble: lda latch
+nibble: lda any_latch,x
         bpl nibble
         rts
+
+again:  ldx slot_times_16
+        jmp entry_read
 
         org entry_boot + 256

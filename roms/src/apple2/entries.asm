@@ -1,7 +1,17 @@
-; What lies at the same address as in the genuine ROM.
+; What lies at the same address as in the genuine ROM. Each call spoils the registers and the zero
+; page that it does there, so that no program can come to rely on their being kept.
 
         org $fb2f
 entry_text_mode:
+        lda #0
+        sta status
+        sta window
+        sta window + 2
+        lda #columns
+        sta window + 1
+        lda #rows
+        sta window + 3
+show_text:
         bit text_mode
         bit page_one
         bit low_resolution
@@ -37,6 +47,9 @@ entry_wait:
 
         org $fd67
 entry_read_line:
+        if is_iie
+        inc iie_saved_y
+        endif
         jmp read_line
 
         org $fded
@@ -47,16 +60,18 @@ entry_print_on_screen:
 
         org $fe84
 entry_normal_video:
-        lda #$ff
-        sta inverse_mask
+        ldy #$ff
+        sty inverse_mask
         rts
 
+; The genuine one also spoils A and $3e. Games call this as they start, so more cycles here would
+; change where the disk has turned to in every measured turn.
         org $fe93
 entry_screen_output:
-        lda #<entry_print_on_screen
-        sta output_hook
-        lda #>entry_print_on_screen
-        sta output_hook + 1
+        ldx #<entry_print_on_screen
+        ldy #>entry_print_on_screen
+        stx output_hook
+        sty output_hook + 1
         rts
 
         org $fecd

@@ -3,6 +3,8 @@
 ; variables where the genuine ROM does.
 
 card = $00
+iie_saved_y = $1f               ; spoiled, but never used
+window = $20                    ; left, width, top, bottom: set, but never obeyed
 column = $24
 row = $25
 row_address = $28
@@ -15,6 +17,7 @@ saved_y = $35
 output_hook = $36
 first = $3c                     ; READ and WRITE work from here...
 last = $3e                      ; ...to here, inclusive
+status = $48
 key_wait_count = $4e
 header = $50                    ; a tape's length and flag, and later the address to call
 doubled = $5e

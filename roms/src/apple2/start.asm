@@ -3,7 +3,7 @@
         org $d000
 reset:  cld
         jsr entry_normal_video
-        jsr entry_text_mode
+        jsr show_text
         jsr entry_screen_output
         bit clear_strobe
         lda reset_vector + 1
