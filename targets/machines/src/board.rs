@@ -1,6 +1,6 @@
 //! What the compiler and the linker must know of each family of machines.
 
-use crate::{Medium, Target};
+use crate::{Machine, Medium, Target};
 use rushlight_cross::Cpu;
 use rushlight_cross::object::Environment;
 use rushlight_engine::Screen;
@@ -24,6 +24,12 @@ pub struct Board {
     /// The address after the stack, where the processor leaves no choice.
     pub stack_end: Option<u16>,
     pub start_up: &'static str,
+    /// Moves an image down into place.
+    pub mover: &'static str,
+    pub mover_size: usize,
+    pub unpacker: &'static str,
+    /// An estimate, from our own games.
+    pub unpacked_bytes_a_second: f64,
     /// The files that a game's drivers are picked from.
     pub drivers: &'static [&'static str],
     /// One more such file, where there is a choice of screens, and its variables.
@@ -49,6 +55,10 @@ const TRS80: Board = Board {
     low: 0..0,
     stack_end: None,
     start_up: include_str!("trs80/start.asm"),
+    mover: include_str!("trs80/mover.asm"),
+    mover_size: 15,
+    unpacker: include_str!("trs80/unpacker.asm"),
+    unpacked_bytes_a_second: 16_000.0,
     drivers: &[include_str!("trs80/drivers.asm")],
     screen_drivers: "",
     screen_variables: &[],
@@ -70,6 +80,10 @@ const APPLE2: Board = Board {
     low: 0x0200..0x03f0,
     stack_end: Some(0x0200),
     start_up: include_str!("apple2/start.asm"),
+    mover: include_str!("apple2/mover.asm"),
+    mover_size: 25,
+    unpacker: include_str!("apple2/unpacker.asm"),
+    unpacked_bytes_a_second: 9_000.0,
     drivers: &[include_str!("apple2/drivers.asm")],
     screen_drivers: include_str!("apple2/text.asm"),
     screen_variables: &[("driver_row", 2)],
@@ -94,6 +108,7 @@ const TRS80_DISK: Board = Board {
 const APPLE2_DISK: Board = Board {
     // The boot sector has the page below, until variables take it.
     origin: 0x0900,
+    // The table of nibbles has the rest.
     low: 0x0200..0x0386,
     drivers: &[
         include_str!("apple2/drivers.asm"),
@@ -123,13 +138,14 @@ const fn on_hires(board: Board) -> Board {
 
 impl Board {
     pub fn of(target: Target) -> &'static Board {
-        match (target.machine.is_apple(), target.medium) {
-            (false, Medium::Tape) => &TRS80,
-            (false, Medium::Disk) => &TRS80_DISK,
-            (true, Medium::Tape) if target.wide => &const { on_hires(APPLE2) },
-            (true, Medium::Disk) if target.wide => &const { on_hires(APPLE2_DISK) },
-            (true, Medium::Tape) => &APPLE2,
-            (true, Medium::Disk) => &APPLE2_DISK,
+        use Machine::*;
+        match (target.machine, target.medium) {
+            (Trs80 | Trs80Model3, Medium::Tape) => &TRS80,
+            (Trs80 | Trs80Model3, Medium::Disk) => &TRS80_DISK,
+            (Apple2 | Apple2e, Medium::Tape) if target.wide => &const { on_hires(APPLE2) },
+            (Apple2 | Apple2e, Medium::Disk) if target.wide => &const { on_hires(APPLE2_DISK) },
+            (Apple2 | Apple2e, Medium::Tape) => &APPLE2,
+            (Apple2 | Apple2e, Medium::Disk) => &APPLE2_DISK,
         }
     }
 

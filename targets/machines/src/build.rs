@@ -1,21 +1,22 @@
 //! From a game to an image: packs the story, compiles the engine for it, and links the two.
 
 use crate::disk::{self, Contents};
+use crate::heat::{hot_functions, hottest_count, mark_hottest};
 use crate::link::{Layout, Linker, Payload};
-use crate::profile::{hot_functions, mark_hottest};
 use crate::{Footprint, Image, Item, Medium, Part, Target};
 use anyhow::Result;
 use rushlight_cross::ir::{self, Program};
 use rushlight_cross::pcode::{self, Choice};
 use rushlight_cross::request::{Binding, Request};
 use rushlight_cross::{front, optimise};
-use rushlight_engine::Screen;
 use rushlight_story::{Dice, DiskPlan, Model, Packed, Packing, RuleCode, Storage, pack};
 
 /// In how many steps the hot functions are given up.
 const STEPS: usize = 6;
 /// Giving them all up never makes this much room.
 const MOST_GAIN: isize = 2000;
+/// Keeping some of them never makes this much more room than keeping none.
+const MOST_LUCK: isize = 256;
 /// In a game that fits anyway, a smaller saving is not worth the time that p-code takes.
 const LEAST_GAIN: usize = 48;
 /// More than the code, drivers and stack of any game on tape.
@@ -30,7 +31,7 @@ pub fn build(model: &Model, target: Target, dice: Dice) -> Result<Image> {
 /// On a disk it is paged.
 pub fn build_apart(model: &Model, target: Target, dice: Dice) -> Result<Image> {
     let job = Job::new(model, target, dice, target.medium == Medium::Disk)?;
-    job.lay_out(&job.program(&hot_functions(), Style::Apart)?, &Choice::new())?.link()
+    job.compile(&job.translate()?, &hot_functions(), Style::Apart)?.link()
 }
 
 /// Where each rule is in an image that was built from this game.
@@ -49,12 +50,13 @@ pub fn surely_fits(model: &Model, target: Target, dice: Dice) -> Result<bool> {
         return Ok(false);
     }
     // What cannot be packed for a tape may yet go on a disk.
-    let Ok(Job { linker, packed, .. }) = Job::new(model, target, dice, false) else {
+    let Ok(job) = Job::new(model, target, dice, false) else {
         return Ok(false);
     };
-    let data_end = usize::from(linker.story_origin) + packed.bytes.len();
-    let Some(room) = target.ram_end().checked_sub(data_end + MOST_CODE) else { return Ok(false) };
-    let program = front::translate(&request(&packed, linker.board.screen, &[]))?;
+    let Some(room) = target.ram_end().checked_sub(job.story_end() + MOST_CODE) else {
+        return Ok(false);
+    };
+    let program = job.translate()?;
     let sizes = program.statics.iter().map(|it| match &it.storage {
         ir::Storage::Variable { size } => usize::from(*size),
         ir::Storage::Table(bytes) => bytes.len(),
@@ -79,12 +81,17 @@ pub fn lay_out_to_fit(model: &Model, target: Target, dice: Dice) -> Result<Layou
 
 /// On a disk, the text is paged if the game does not fit otherwise.
 fn lay_out(model: &Model, target: Target, dice: Dice) -> Result<Layout> {
-    let attempt = |is_paged| Job::new(model, target, dice, is_paged)?.fastest_that_fits();
-    match attempt(false) {
-        Ok(layout) if layout.footprint.free >= 0 => Ok(layout),
-        _ if target.medium == Medium::Disk => attempt(true),
-        too_big => too_big,
+    let all_in_ram = Job::new(model, target, dice, false);
+    if target.medium == Medium::Tape {
+        return all_in_ram?.fastest_that_fits();
     }
+    if let Ok(job) = all_in_ram
+        && job.story_end() < target.ram_end()
+        && let Ok(Some(layout)) = job.fastest_if_any_fits()
+    {
+        return Ok(layout);
+    }
+    Job::new(model, target, dice, true)?.fastest_that_fits()
 }
 
 /// Which functions may be inlined into which.
@@ -120,11 +127,45 @@ impl Job {
         Ok(Job { linker, title: model.title.clone(), packed })
     }
 
-    /// Gives up speed for room, starting with the least hot functions. If nothing fits, the result
-    /// is the one that comes closest.
+    /// The engine with this game's tables, before any optimisation.
+    fn translate(&self) -> Result<Program> {
+        let mut bindings = bindings(&self.packed, Binding::Memory);
+        let screen = Binding::Constant(format!("{:?}", self.linker.board.screen));
+        bindings.push(("console.screen".to_owned(), screen));
+        front::translate(&Request {
+            sources: rushlight_engine::SOURCES,
+            root: "Game<Terminal<Drivers>>",
+            entry: "run",
+            bindings,
+            hot: &hot_functions(),
+        })
+    }
+
+    fn story_end(&self) -> usize {
+        usize::from(self.linker.story_origin) + self.packed.bytes.len()
+    }
+
+    /// If nothing fits, the result is the one that comes closest.
     fn fastest_that_fits(&self) -> Result<Layout> {
-        let hot = hot_functions();
-        let mut closest = self.smallest(&hot)?;
+        let engine = self.translate()?;
+        self.make_room(&engine, self.smallest(&engine, &hot_functions())?)
+    }
+
+    /// Quicker when nothing fits, since it need not find what comes closest.
+    fn fastest_if_any_fits(&self) -> Result<Option<Layout>> {
+        let engine = self.translate()?;
+        let fastest = self.smallest(&engine, &hot_functions())?;
+        if (-MOST_GAIN..-MOST_LUCK).contains(&fastest.footprint.free)
+            && self.smallest(&engine, &[])?.footprint.free < -MOST_LUCK
+        {
+            return Ok(None);
+        }
+        Ok(Some(self.make_room(&engine, fastest)?).filter(|layout| layout.footprint.free >= 0))
+    }
+
+    /// Gives up speed until the game fits, starting with the least hot functions.
+    fn make_room(&self, engine: &Program, fastest: Layout) -> Result<Layout> {
+        let (mut closest, hot) = (fastest, hot_functions());
         if closest.footprint.free < -MOST_GAIN {
             return Ok(closest);
         }
@@ -132,19 +173,22 @@ impl Job {
             if closest.footprint.free >= 0 {
                 break;
             }
-            closest = roomier(closest, self.smallest(&hot[..hot.len() * step / STEPS])?);
+            let hot = &hot[..hot.len() * step / STEPS];
+            // Without p-code, the result stays the same until some of the hottest are given up.
+            if hot.len() < hottest_count() {
+                closest = roomier(closest, self.smallest(engine, hot)?);
+            } else if let Ok(mixed) = self.compile(engine, hot, Style::Mixed) {
+                closest = roomier(closest, mixed);
+            }
         }
         Ok(closest)
     }
 
     /// Uses p-code for what is not hot, if that pays for its kernel.
-    fn smallest(&self, hot: &[&str]) -> Result<Layout> {
+    fn smallest(&self, engine: &Program, hot: &[&str]) -> Result<Layout> {
         let (native, mixed) = std::thread::scope(|scope| {
-            let native =
-                scope.spawn(|| self.lay_out(&self.program(hot, Style::Native)?, &Choice::new()));
-            let mixed = self
-                .program(hot, Style::Mixed)
-                .and_then(|program| self.lay_out(&program, &pcode::worthwhile(&program)));
+            let native = scope.spawn(|| self.compile(engine, hot, Style::Native));
+            let mixed = self.compile(engine, hot, Style::Mixed);
             (native.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), mixed)
         });
         // A program that is past the limits of p-code can still be machine code.
@@ -154,22 +198,23 @@ impl Job {
         Ok(if gains_little && native.footprint.free >= 0 { native } else { roomier(native, mixed) })
     }
 
-    fn program(&self, hot: &[&str], style: Style) -> Result<Program> {
-        let mut program = front::translate(&request(&self.packed, self.linker.board.screen, hot))?;
+    fn compile(&self, engine: &Program, hot: &[&str], style: Style) -> Result<Layout> {
+        let board = self.linker.board;
+        let mut program = engine.clone();
+        for function in &mut program.functions {
+            function.is_hot &= hot.contains(&function.source_name());
+        }
         program.keeps_apart = style == Style::Apart;
         if !program.keeps_apart {
-            mark_hottest(&mut program, self.linker.board.cpu);
+            mark_hottest(&mut program, board.cpu);
         }
         if style == Style::Native {
             program.functions.iter_mut().for_each(|function| function.is_hot = true);
         }
         optimise::optimise(&mut program);
-        Ok(program)
-    }
-
-    fn lay_out(&self, program: &Program, as_pcode: &Choice) -> Result<Layout> {
-        let board = self.linker.board;
-        let object = pcode::generate(program, as_pcode, board.cpu, board.environment())?;
+        let as_pcode =
+            if style == Style::Mixed { pcode::worthwhile(&program) } else { Choice::new() };
+        let object = pcode::generate(&program, &as_pcode, board.cpu, board.environment())?;
         self.linker.lay_out(payload(&self.title, &self.packed), &object)
     }
 }
@@ -191,18 +236,6 @@ pub(crate) fn bindings(packed: &Packed, bytes: Binding) -> Vec<(String, Binding)
     let lengths = game.lengths.into_iter();
     bindings.extend(lengths.map(|(path, length)| (path.to_owned(), Binding::Length(length))));
     bindings
-}
-
-fn request<'a>(packed: &Packed, screen: Screen, hot: &'a [&str]) -> Request<'a> {
-    let mut bindings = bindings(packed, Binding::Memory);
-    bindings.push(("console.screen".to_owned(), Binding::Constant(format!("{screen:?}"))));
-    Request {
-        sources: rushlight_engine::SOURCES,
-        root: "Game<Terminal<Drivers>>",
-        entry: "run",
-        bindings,
-        hot,
-    }
 }
 
 fn payload(title: &str, packed: &Packed) -> Payload {
@@ -260,7 +293,8 @@ mod tests {
             let free = job.fastest_that_fits().unwrap().footprint.free;
             job.packed.bytes.extend(vec![0; free.unsigned_abs()]);
             // Where the tables fall changes their padding, and so the room.
-            while job.smallest(&hot_functions()).unwrap().footprint.free >= 0 {
+            let engine = job.translate().unwrap();
+            while job.smallest(&engine, &hot_functions()).unwrap().footprint.free >= 0 {
                 job.packed.bytes.extend([0; 60]);
             }
 

@@ -1,10 +1,10 @@
 //! Turns an image into a file that the machine, or any emulator of it, can load.
 
+use crate::assembly::mover;
+use crate::board::Board;
 use crate::squeeze::unpacking_seconds;
 use crate::{Image, Machine};
 use anyhow::{Result, bail, ensure};
-use rushlight_cross::Cpu;
-use rushlight_cross::asm::{self, Assembled};
 use rushlight_media::{Baud, Program, Signal, apple, cas, cmd, system, wav};
 
 /// A TRS-80 DOS keeps the RAM below this address.
@@ -41,7 +41,7 @@ pub fn load_seconds(image: &Image, format: Format) -> Option<f64> {
 pub fn instructions(image: &Image, format: Format, name: &str) -> String {
     let steps = match format {
         Format::Cmd => {
-            let end = usize::from(ABOVE_DOS) + image.bytes.len() + mover_size(Cpu::Z80);
+            let end = end_above_dos(image);
             let ram_k = image.target.smallest_reaching(end).unwrap_or(image.target).ram_k;
             return format!(
                 "Open it in an emulator, or copy it to a DOS disk and type its name.\n\
@@ -89,31 +89,14 @@ fn system_tape(image: &Image, baud: Baud, name: &str) -> Result<Vec<u8>> {
 
 /// The mover follows the image, where moving the image down cannot overwrite it.
 fn above_dos(image: &Image) -> Result<Program> {
-    let length = image.bytes.len();
-    let excess = (usize::from(ABOVE_DOS) + length + mover_size(Cpu::Z80)).saturating_sub(0x1_0000);
+    let excess = end_above_dos(image).saturating_sub(0x1_0000);
     ensure!(excess == 0, "the game is {excess} bytes too big to load above a DOS: export a tape");
-    let mover = mover(Cpu::Z80, ABOVE_DOS.into(), image.origin.into(), length, image.entry.into())?;
-    Ok(Program::new(ABOVE_DOS, &[&image.bytes[..], &mover.bytes].concat(), mover.origin))
+    let Image { target, origin, entry, ref bytes, .. } = *image;
+    let mover =
+        mover(Board::of(target), ABOVE_DOS.into(), origin.into(), bytes.len(), entry.into())?;
+    Ok(Program::new(ABOVE_DOS, &[&bytes[..], &mover.bytes].concat(), mover.origin))
 }
 
-pub(crate) fn mover_size(cpu: Cpu) -> usize {
-    if cpu == Cpu::Z80 { 15 } else { 25 }
-}
-
-/// Code to follow the bytes at `from`, which moves them down and jumps to `entry`.
-pub(crate) fn mover(
-    cpu: Cpu,
-    from: usize,
-    to: usize,
-    length: usize,
-    entry: usize,
-) -> Result<Assembled> {
-    let source = match cpu {
-        Cpu::Z80 => include_str!("trs80/mover.asm"),
-        Cpu::Mos6502 => include_str!("apple2/mover.asm"),
-    };
-    let links = format!("LOADED = {from}\nORIGIN = {to}\nLENGTH = {length}\nENTRY = {entry}\n");
-    let mover = asm::assemble(cpu, &(links + source))?;
-    debug_assert_eq!(mover.bytes.len(), mover_size(cpu));
-    Ok(mover)
+fn end_above_dos(image: &Image) -> usize {
+    usize::from(ABOVE_DOS) + image.bytes.len() + Board::of(image.target).mover_size
 }

@@ -91,16 +91,16 @@ impl Footprint {
         target: Target,
         end: usize,
         paged: usize,
-        mut lists: [Vec<Item>; 3],
+        mut functions: Vec<Item>,
+        mut data: Vec<Item>,
+        mut texts: Vec<Item>,
     ) -> Footprint {
-        for list in &mut lists[..2] {
-            merge_namesakes(list);
-        }
-        for list in &mut lists {
+        merge_namesakes(&mut functions);
+        merge_namesakes(&mut data);
+        for list in [&mut functions, &mut data, &mut texts] {
             list.retain(|item| item.size > 0);
             list.sort_by_key(|item| Reverse(item.size));
         }
-        let [functions, data, texts] = lists;
         let parts = Part::ALL.map(|part| {
             let items = functions.iter().chain(&data).filter(|item| item.part == part);
             (part, items.map(|item| item.size).sum())

@@ -20,6 +20,11 @@ pub struct Image {
 }
 
 impl Image {
+    /// What the linker or the start-up code defined as `link.NAME`.
+    pub(crate) fn link_value(&self, name: &str) -> usize {
+        self.symbols[&format!("link.{name}")].into()
+    }
+
     /// The address of one of the engine's fields, whose label is a number and then its name.
     pub fn variable(&self, name: &str) -> Option<u16> {
         let is_its = |label: &str| {

@@ -1,19 +1,21 @@
 //! Links a game, the engine and drivers into an image for one machine, or into a web page.
 
+mod assembly;
 mod board;
 mod build;
 pub mod disk;
 mod drivers;
 mod export;
 mod footprint;
+mod heat;
 mod hires;
 mod image;
 mod link;
 mod memory;
-mod pages;
 mod profile;
 mod restarts;
 mod squeeze;
+mod tables;
 mod target;
 #[cfg(test)]
 mod tests;

@@ -3,13 +3,14 @@
 //! Start-up code comes first so that it is in RAM that exists, however little is fitted. Its size
 //! depends on the machine alone, so the story's address is known before the story is packed.
 
+use crate::assembly::define;
 use crate::board::Board;
 use crate::disk::Contents;
 use crate::drivers::Drivers;
 use crate::hires;
 use crate::memory::{Memory, Place, Slot};
-use crate::pages::{self, Table};
 use crate::restarts;
+use crate::tables::{self, Table};
 use crate::{Footprint, Image, Item, Machine, Medium, Part, Target};
 use anyhow::{Context, Result, ensure};
 use rushlight_cross::asm::{self, Assembled};
@@ -110,23 +111,10 @@ impl Linker {
             false => pieces.len(),
         };
         let sizes = measure(&pieces, above)?;
-        let table_count =
-            pieces[..above].partition_point(|(piece, _)| piece.kind != PieceKind::Code);
         let story_end = usize::from(self.story_origin) + payload.bytes.len();
+        let (arranged, padding) = after_story(story_end, &pieces[..above], &sizes);
+        let source = format!("{definitions}{arranged}link.end = *\n");
 
-        let table = |id: usize| Table {
-            id,
-            size: sizes[id],
-            is_paged: pieces[id].0.kind == PieceKind::PagedTable,
-        };
-        let tables: Vec<_> = (0..table_count).map(table).collect();
-        let tables = pages::arrange(story_end, &tables);
-        let padding: usize = tables.iter().map(|(padding, _)| padding).sum();
-        let tables = tables.iter().map(|(padding, table)| {
-            format!("ds {padding}\n{}", text(&pieces, table.id..table.id + 1))
-        });
-        let rest = text(&pieces, table_count..above);
-        let source = format!("{definitions}{}{rest}link.end = *\n", tables.collect::<String>());
         let cache_start =
             story_end + sizes[..above].iter().sum::<usize>() + padding + memory.after_image;
         let most_frames = cache(object).map_or(0, |it| usize::from(it.size) / SECTOR_SIZE);
@@ -145,14 +133,14 @@ impl Linker {
         data.extend(self.working_ram(&memory, object));
         data.push(Item { name: CACHE.into(), part: Part::Cache, size: cache_size });
         let paged = payload.disk.as_ref().map_or(0, |disk| disk.pages.len());
-        let lists = [functions, data, payload.texts];
+        let end = cache_start + cache_size;
 
         Ok(Layout {
-            footprint: Footprint::new(self.target, cache_start + cache_size, paged, lists),
+            footprint: Footprint::new(self.target, end, paged, functions, data, payload.texts),
             linker: self,
             story: payload.bytes,
             disk: payload.disk,
-            below: text(&pieces, above..pieces.len()),
+            below: labelled_source(&pieces, above..pieces.len()),
             source,
             code,
             settings: Settings {
@@ -176,9 +164,9 @@ impl Linker {
         let Assembled { symbols, .. } = self.assemble(&format!(
             "link.is_placed = 0\n{definitions}org {}\n{}org {}\n{}link.end = *\n",
             self.start_up_end,
-            text(pieces, above..pieces.len()),
+            labelled_source(pieces, above..pieces.len()),
             self.story_origin,
-            text(pieces, 0..above)
+            labelled_source(pieces, 0..above)
         ))?;
         Ok((0..pieces.len()).map(|index| extent(&symbols, index).len()).collect())
     }
@@ -213,8 +201,7 @@ impl Linker {
             Some(end) => format!("link.stack_end = {end}\nlink.stack_size = {}\n", object.stack),
             None => format!("link.stack_end = ({STACK} + {}) & $ffff\n", object.stack),
         };
-        source +=
-            &format!("link.model_3 = {}\n", u8::from(self.target.machine == Machine::Trs80Model3));
+        source += &define(&[("model_3", (self.target.machine == Machine::Trs80Model3).into())]);
         if let Some(Variable { label, size, .. }) = cache(object) {
             source += &format!(
                 "link.cache = link.end + {}\n{label} = link.cache\nlink.most_frames = {}\n",
@@ -260,12 +247,11 @@ impl Linker {
             ("is_on_disk", (target.medium == Medium::Disk).into()),
             ("writes_tape", settings.writes_tape.into()),
         ];
-        let values = values.map(|(name, value): (_, usize)| format!("link.{name} = {value}\n"));
         let vectors = restarts::definitions(board, &settings.vectors);
         format!(
             "{vectors}{}link.main = {ENTRY}\nlink.above_size = link.end - link.story\n\
              link.summed = link.below_end - link.entry + link.above_size\norg {}\n{}",
-            values.concat(),
+            define(&values),
             board.origin,
             board.start_up
         )
@@ -298,13 +284,30 @@ impl Layout {
     }
 }
 
+/// The source of the pieces that follow the story, and how much padding their tables need.
+fn after_story(story_end: usize, pieces: &[(&Piece, Part)], sizes: &[usize]) -> (String, usize) {
+    let table_count = pieces.partition_point(|(piece, _)| piece.kind != PieceKind::Code);
+    let table = |id: usize| Table {
+        id,
+        size: sizes[id],
+        needs_one_page: pieces[id].0.kind == PieceKind::PagedTable,
+    };
+    let tables = tables::arrange(story_end, &Vec::from_iter((0..table_count).map(table)));
+    let mut source = String::new();
+    for (padding, table) in &tables {
+        source += &format!("ds {padding}\n{}", labelled_source(pieces, table.id..table.id + 1));
+    }
+    source += &labelled_source(pieces, table_count..pieces.len());
+    (source, tables.iter().map(|(padding, _)| padding).sum())
+}
+
 /// A driver that must lie within a page is placed as a table is.
 fn is_code(piece: &Piece, part: Part) -> bool {
     piece.kind == PieceKind::Code || part == Part::Drivers
 }
 
 /// The numbered pieces, each between the labels that [`extent`] looks for.
-fn text(pieces: &[(&Piece, Part)], indexes: Range<usize>) -> String {
+fn labelled_source(pieces: &[(&Piece, Part)], indexes: Range<usize>) -> String {
     let labelled = |index: usize| {
         format!("link.piece{index} = *\n{}\nlink.after{index} = *\n", pieces[index].0.assembly)
     };

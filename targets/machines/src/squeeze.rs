@@ -17,11 +17,11 @@
 //! A number is a 1 followed by digits, each announced by a 1 bit, until a 0 bit. `low` is a whole
 //! byte, whose lowest bit is the first of the length. A `high` of 256 ends the stream.
 
+use crate::assembly::{define, mover};
 use crate::board::Board;
-use crate::export::{self, Format, load_seconds};
+use crate::export::{Format, load_seconds};
 use crate::{Image, Target, link};
 use anyhow::{Result, ensure};
-use rushlight_cross::Cpu;
 use rushlight_cross::asm::{self, Assembled};
 
 /// The gap between the stream and its output, for stretches that packing makes longer.
@@ -34,32 +34,30 @@ pub fn quickest(image: &Image, format: Format) -> Result<Image> {
     Ok(squeeze(image)?.filter(is_quicker).unwrap_or_else(|| image.clone()))
 }
 
-/// An estimate, by the rate at which games unpack.
 pub(crate) fn unpacking_seconds(image: &Image) -> f64 {
-    let bytes_per_second = if image.target.machine.is_apple() { 9_000.0 } else { 16_000.0 };
-    let unpacked = image.symbols["link.is_packed"] * image.symbols["link.summed"];
-    f64::from(unpacked) / bytes_per_second
+    let is_packed = image.link_value("is_packed") == 1;
+    let unpacked = if is_packed { image.link_value("summed") } else { 0 };
+    unpacked as f64 / Board::of(image.target).unpacked_bytes_a_second
 }
 
 /// Gives nothing if there is no room to unpack it.
 pub(crate) fn squeeze(image: &Image) -> Result<Option<Image>> {
-    let symbol = |name: &str| usize::from(image.symbols[name]);
-    let (origin, checked) = (usize::from(image.origin), symbol("link.checked"));
+    let (origin, checked) = (usize::from(image.origin), image.link_value("checked"));
     let mut rest = image.bytes.clone();
     // Nothing is refused once the checks are passed.
-    rest[symbol("link.refuse") - origin..symbol("link.start_up_end") - origin].fill(0);
+    rest[image.link_value("refuse") - origin..image.link_value("start_up_end") - origin].fill(0);
     rest.drain(..checked - origin);
 
-    let cpu = Board::of(image.target).cpu;
+    let board = Board::of(image.target);
     let image_end = origin + image.bytes.len();
     let head_size = head(image, image_end, image_end, image_end)?.bytes.len();
     let unpacked_at = origin + head_size + SLACK;
     let mover_at = unpacked_at + rest.len();
-    let least_machine = Target { ram_k: symbol("link.ram_k") as u8, ..image.target };
-    if mover_at + export::mover_size(cpu) >= least_machine.ram_end() {
+    let least_machine = Target { ram_k: image.link_value("ram_k") as u8, ..image.target };
+    if mover_at + board.mover_size >= least_machine.ram_end() {
         return Ok(None);
     }
-    rest.extend(export::mover(cpu, unpacked_at, checked, rest.len(), checked)?.bytes);
+    rest.extend(mover(board, unpacked_at, checked, rest.len(), checked)?.bytes);
     let unpacked_end = unpacked_at + rest.len();
 
     rest.reverse();
@@ -80,23 +78,17 @@ pub(crate) fn squeeze(image: &Image) -> Result<Option<Image>> {
 
 /// The start-up code again, as far as its checks, and the unpacker.
 fn head(image: &Image, packed_end: usize, mover: usize, unpacked_end: usize) -> Result<Assembled> {
-    let Board { cpu, start_up, .. } = *Board::of(image.target);
-    let symbol = |name: &str| usize::from(image.symbols[name]);
+    let Board { cpu, start_up, unpacker, .. } = *Board::of(image.target);
     let values = [
         ("is_packed", 1),
         ("packed_end", packed_end),
         ("mover", mover),
         ("unpacked_end", unpacked_end),
         ("summed", packed_end - usize::from(image.entry)),
-        ("last_byte", symbol("link.last_byte").max(unpacked_end - 1)),
+        ("last_byte", image.link_value("last_byte").max(unpacked_end - 1)),
     ];
     let kept = ["is_on_disk", "lower_case", "near", "ram_k", "stack_end"]
-        .map(|name| (name, symbol(&format!("link.{name}"))));
-    let values = values.iter().chain(&kept).map(|(name, value)| format!("link.{name} = {value}\n"));
-    let unpacker = match cpu {
-        Cpu::Z80 => include_str!("trs80/unpacker.asm"),
-        Cpu::Mos6502 => include_str!("apple2/unpacker.asm"),
-    };
-    let definitions: String = values.collect();
+        .map(|name| (name, image.link_value(name)));
+    let definitions = define(&values) + &define(&kept);
     asm::assemble(cpu, &format!("{definitions}org {}\n{start_up}{unpacker}", image.origin))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+/// A disk's label stores the position in this list, so a new machine goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Machine {
     /// The Model I. Its images run on a Model III too.
@@ -77,7 +78,10 @@ impl Target {
 
     /// The address after the last byte of RAM.
     pub(crate) fn ram_end(self) -> usize {
-        let start = if self.machine.is_apple() { 0 } else { 0x4000 };
+        let start = match self.machine {
+            Machine::Trs80 | Machine::Trs80Model3 => 0x4000,
+            Machine::Apple2 | Machine::Apple2e => 0,
+        };
         start + usize::from(self.ram_k) * 1024
     }
 

@@ -12,7 +12,7 @@ link.entry:
         sta $c000               ; no second bank behind the screen,
         sta $c00e               ; and the usual character set
         jsr $fe93               ; the Monitor's beep must not go to a DOS or a card
-        ldx #.too_little_ram - .messages
+        ldx #.too_little_ram - .messages        ; missing RAM may pass with one pattern
         lda link.last_byte
         eor #$ff
         sta link.last_byte
@@ -83,7 +83,7 @@ link.checked = *
         bit $c057               ; hi-res
         bit $c050               ; graphics
         endif
-        lda #<key.resume
+        lda #<key.resume        ; the reset vector, with its check byte as `key` expects it
         sta $03f2
         lda #>key.resume
         sta $03f3
@@ -116,11 +116,7 @@ link.refuse = *
 .too_little_ram:
         db 13, "NEEDS ", '0' + link.ram_k / 10, '0' + link.ram_k % 10, "K OF RAM", 0
 .bad_sum:
-        if link.is_on_disk
         db 13, "BAD LOAD: TRY AGAIN", 0
-        else
-        db 13, "BAD LOAD: TRY AGAIN", 0
-        endif
         if link.lower_case
 .no_lower_case:
         db 13, "NEEDS AN APPLE IIE", 0

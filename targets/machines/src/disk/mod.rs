@@ -13,6 +13,7 @@ use rushlight_media::disk::{Address, Disk, Flaw, Format, Kind, SECTOR_SIZE, Sect
 pub use self::label::Label;
 use self::label::SECTOR_SUM;
 pub use self::saves::{Slot, is_sound_save};
+use crate::assembly::define;
 use crate::board::Board;
 use crate::{Image, Machine};
 
@@ -127,8 +128,7 @@ fn boot_sector(image: &Image) -> Result<Vec<u8>> {
         ("first_sector", FIRST_PROGRAM_SECTOR.into()),
         ("sectors", sectors_for(image.bytes.len()).into()),
     ];
-    let values = values.map(|(name, value)| format!("link.{name} = {value}\n"));
-    let bytes = asm::assemble(board.cpu, &(values.concat() + board.loader))?.bytes;
+    let bytes = asm::assemble(board.cpu, &(define(&values) + board.loader))?.bytes;
     ensure!(bytes.len() <= SECTOR_SIZE, "the loader is longer than a sector");
     Ok(bytes)
 }

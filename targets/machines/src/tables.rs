@@ -6,7 +6,7 @@ const PAGE: usize = 256;
 pub struct Table {
     pub id: usize,
     pub size: usize,
-    pub is_paged: bool,
+    pub needs_one_page: bool,
 }
 
 /// The tables in the order that they follow `start`, each with the padding that goes before it.
@@ -24,7 +24,7 @@ pub fn arrange(start: usize, tables: &[Table]) -> Vec<(usize, Table)> {
 fn pad(start: usize, order: &[Table]) -> impl Iterator<Item = (usize, Table)> {
     order.iter().scan(start, |address, &table| {
         let room = PAGE - *address % PAGE;
-        let padding = if table.is_paged && table.size > room { room } else { 0 };
+        let padding = if table.needs_one_page && table.size > room { room } else { 0 };
         *address += padding + table.size;
         Some((padding, table))
     })
@@ -35,17 +35,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn wherever_they_start_no_paged_table_is_split_and_little_is_wasted() {
-        let (paged, others) = ([195, 195, 60, 60, 8], [80, 50, 44, 20, 12, 10, 10, 6, 2]);
-        let sizes = paged.iter().chain(&others).enumerate();
-        let tables: Vec<_> =
-            sizes.map(|(id, &size)| Table { id, size, is_paged: id < paged.len() }).collect();
+    fn wherever_they_start_no_table_that_needs_one_page_is_split_and_little_is_wasted() {
+        let (confined, others) = ([195, 195, 60, 60, 8], [80, 50, 44, 20, 12, 10, 10, 6, 2]);
+        let sizes = confined.iter().chain(&others).enumerate();
+        let tables: Vec<_> = sizes
+            .map(|(id, &size)| Table { id, size, needs_one_page: id < confined.len() })
+            .collect();
         for start in 0..PAGE {
             let mut address = start;
             for (padding, table) in arrange(start, &tables) {
                 let first = address + padding;
                 address = first + table.size;
-                assert!(!table.is_paged || first / PAGE == (address - 1) / PAGE);
+                assert!(!table.needs_one_page || first / PAGE == (address - 1) / PAGE);
             }
             let needed: usize = tables.iter().map(|table| table.size).sum();
             assert!((needed..needed + 4).contains(&(address - start)), "from {start}");
