@@ -81,9 +81,17 @@ impl<'a> Compiler<'a> {
                 // The library turns words into actions and directions.
                 let kind = if self.in_library(name.span) { Kind::Any } else { subject.kind };
                 let value = self.value(reader)?.of_kind(&[kind])?;
-                if kind == Kind::Action {
-                    return Err(subject.span.problem("the action cannot be set").help("use `do`"));
-                }
+                let value = match kind {
+                    Kind::Action => {
+                        return Err(subject
+                            .span
+                            .problem("the action cannot be set")
+                            .help("use `do`"));
+                    }
+                    Kind::Direction => self.as_direction(value)?,
+                    Kind::Any => self.as_part_of_the_world(value)?,
+                    _ => value,
+                };
                 Ok(vec![Step::Assign(variable, value.value)])
             }
             _ => {

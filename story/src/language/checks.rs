@@ -35,6 +35,24 @@ impl Compiler<'_> {
                 return;
             }
         }
+        if self.is_classic {
+            self.check_start();
+        }
+    }
+
+    /// Before the first command there is no verb to run.
+    fn check_start(&mut self) {
+        let mut seen = BTreeSet::new();
+        let mut waiting = Vec::from_iter(self.model.hooks.first().copied());
+        while let Some(id) = waiting.pop() {
+            let used = Usage::of_steps(&self.model.routines[id.0].steps);
+            if used.performs {
+                let span = self.origins.get(&id).copied().unwrap_or_default();
+                let problem = "this reaches `verb stops` at the start, when no verb has been typed";
+                return self.problems.push(span.problem(problem));
+            }
+            waiting.extend(used.calls.into_keys().filter(|&callee| seen.insert(callee)));
+        }
     }
 
     fn call_problem(&self, path: &[RoutineId]) -> Problem {

@@ -40,8 +40,12 @@ impl<'a> Compiler<'a> {
         Ok(if tests.len() == 1 { tests.remove(0) } else { Test::All(tests) })
     }
 
-    /// `not SINGLE`, `(CONDITION)`, a chance, a comparison, a claim about a value, or a name.
     fn single(&mut self, reader: &mut Reader) -> Checked<Test> {
+        self.guarded_test(|compiler| compiler.bare_single(reader))
+    }
+
+    /// `not SINGLE`, `(CONDITION)`, a chance, a comparison, a claim about a value, or a name.
+    fn bare_single(&mut self, reader: &mut Reader) -> Checked<Test> {
         let span = reader.span();
         if reader.eat("not") {
             return Ok(!self.nested(span, |compiler| compiler.single(reader))?);

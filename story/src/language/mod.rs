@@ -17,6 +17,7 @@ mod coverage;
 mod cued;
 mod debugging;
 mod declare;
+mod guards;
 mod landmarks;
 mod lexer;
 mod load;
@@ -46,7 +47,7 @@ mod warnings;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::model::{Model, Origin, RoutineId, Thing, Variable};
+use crate::model::{Model, Origin, RoutineId, Test, Thing, Variable};
 pub use coverage::{Coverage, Gap};
 pub use cued::Cued;
 use lexer::Line;
@@ -107,6 +108,8 @@ struct Context<'a> {
     part: rules::Part,
     /// How deeply the line being read is nested.
     depth: usize,
+    /// What must hold for the statement or condition being read to be safe.
+    guards: Vec<Test>,
 }
 
 #[derive(Default)]

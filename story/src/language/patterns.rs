@@ -167,8 +167,12 @@ impl<'a> Compiler<'a> {
         {
             return Ok(Wanted::Described(symbol));
         }
-        let kind = if *slot == Element::Direction { Kind::Direction } else { Kind::Thing };
-        self.named_value(name)?.of_kind(&[kind])?.operand().map(Wanted::Exactly)
+        let value = self.named_value(name)?;
+        let value = match slot {
+            Element::Direction => self.as_direction(value)?,
+            _ => value.of_kind(&[Kind::Thing])?,
+        };
+        value.operand().map(Wanted::Exactly)
     }
 
     /// Whether the action in hand fits the pattern.

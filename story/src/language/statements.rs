@@ -7,7 +7,9 @@ use super::reader::{Name, Reader};
 use super::rules::Part;
 use super::source::Checked;
 use super::values::Typed;
-use crate::model::{Among, Amount, Arithmetic, BlockId, Call, Step, Test, Thing, Variable};
+use crate::model::{
+    Among, Amount, Arithmetic, BlockId, Call, Operand, Step, Test, Thing, Value, Variable,
+};
 
 pub const KEYWORDS: &[&str] = &[
     "add", "cancel", "continue", "do", "else", "expect", "for", "halt", "if", "let", "lose",
@@ -86,6 +88,10 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn statement(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
+        self.guarded_steps(|compiler| compiler.bare_statement(reader))
+    }
+
+    fn bare_statement(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Step>> {
         if reader.sees_text() {
             return self.reply(reader);
         }
@@ -221,9 +227,11 @@ impl<'a> Compiler<'a> {
         } else {
             self.any_or(Kind::Thing)
         };
-        let argument =
-            if takes_thing { Some(self.value(reader)?.of_kind(&[kind])?.value) } else { None };
-        Ok(Call { routine: id, argument })
+        if !takes_thing {
+            return Ok(Call { routine: id, argument: None });
+        }
+        let argument = self.value(reader)?.of_kind(&[kind])?;
+        Ok(Call { routine: id, argument: Some(self.as_part_of_the_world(argument)?.value) })
     }
 
     /// `for each|one (thing | TRAIT | exit) [called NAME] [in X | inside X | carried by X] [when CONDITION]:`
@@ -258,6 +266,12 @@ impl<'a> Compiler<'a> {
         })();
         self.context.locals.pop();
         let (test, mut body) = read?;
+        let strays = |step: &Step| matches!(step, Step::Assign(it, to) if *it == variable && !matches!(to, Value::Operand(Operand::Thing(_))));
+        if Step::any(&body, &strays) {
+            let problem =
+                what.span.problem(format!("this loop changes `{local}`, and would lose its place"));
+            return Err(problem.help("give the other value a name of its own, with `let`"));
+        }
         let block = BlockId(variable.0);
         body.extend(only_one.then_some(Step::Leave(block)));
         Ok(vec![Step::Block(

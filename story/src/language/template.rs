@@ -104,9 +104,11 @@ impl<'a> Compiler<'a> {
                 let branch = std::mem::replace(&mut steps, take(&mut last.before));
                 steps.extend(last.end(branch));
             } else {
-                match self.substitution(&mut reader)? {
-                    Step::Say(text) => push_text(&mut steps, &text),
-                    step => steps.push(step),
+                for step in self.guarded_steps(|it| Ok(vec![it.substitution(&mut reader)?]))? {
+                    match step {
+                        Step::Say(text) => push_text(&mut steps, &text),
+                        step => steps.push(step),
+                    }
                 }
             }
             reader.finish()?;

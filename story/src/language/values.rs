@@ -79,7 +79,7 @@ impl<'a> Compiler<'a> {
         }
         let name = reader.name().map_err(|_| reader.expected("a thing"))?;
         let property = if name.text == "exit" && reader.after(1).sees("of") {
-            Some(self.named_value(reader.name()?)?.of_kind(&[Kind::Direction])?.operand()?)
+            Some(self.as_direction(self.named_value(reader.name()?)?)?.operand()?)
         } else if !reader.sees("of") {
             return self.named_value(name);
         } else if name.text == "place" {

@@ -3,6 +3,7 @@
 #[allow(dead_code)]
 #[path = "../common/mod.rs"]
 mod common;
+mod kinds;
 mod limits;
 mod manual;
 mod mistakes;
