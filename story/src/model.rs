@@ -93,6 +93,8 @@ pub struct VariableDeclaration {
     pub initial: Thing,
     /// An unsaved variable has no initial value. It is the engine's, or else a local.
     pub saved: bool,
+    /// It holds the number of one of its own values, and not a thing.
+    pub is_choice: bool,
 }
 
 /// Each list gives the words of meaning 1, then those of meaning 2, and so on. The meaning past
@@ -305,7 +307,7 @@ impl Model {
     }
 
     pub fn add_variable(&mut self, initial: Thing, saved: bool) -> Variable {
-        self.variables.push(VariableDeclaration { initial, saved });
+        self.variables.push(VariableDeclaration { initial, saved, is_choice: false });
         Variable(self.variables.len() - 1)
     }
 

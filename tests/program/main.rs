@@ -8,6 +8,7 @@ mod editors;
 mod errors;
 mod fixtures;
 mod flagship;
+mod forgeries;
 mod images;
 mod import;
 mod inspect;

@@ -53,7 +53,7 @@ pub struct Runner<'a, C> {
 
 impl<'a, C: Console> Runner<'a, C> {
     pub fn new(playable: &'a Playable, console: C) -> Self {
-        let tracer = Tracer::new(console, playable.chart.as_ref());
+        let tracer = Tracer::new(console, &playable.packed, playable.chart.as_ref());
         Runner { game: Game::new(playable.packed.story(), tracer), playable }
     }
 

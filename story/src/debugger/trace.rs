@@ -1,10 +1,12 @@
-//! A console that turns a game's marks into lines of a trace, and passes on the rest.
+//! A console that turns a game's marks into lines of a trace, and passes on the rest. It also
+//! keeps an impossible save from the engine.
 
 use std::mem;
 
 use rushlight_engine::Console;
 
 use super::chart::{Chart, Detail, Event};
+use crate::Packed;
 use crate::language::marks::{Printed, Sieve};
 
 /// Keeps a turn that has no end from burying the screen.
@@ -13,6 +15,7 @@ const MOST_NOTES: usize = 500;
 pub struct Tracer<'a, C> {
     pub console: C,
     pub detail: Detail,
+    packed: &'a Packed,
     chart: Option<&'a Chart>,
     sieve: Sieve,
     /// The game is in the middle of a line, which the trace must wait for.
@@ -24,10 +27,11 @@ pub struct Tracer<'a, C> {
 }
 
 impl<'a, C: Console> Tracer<'a, C> {
-    pub fn new(console: C, chart: Option<&'a Chart>) -> Self {
+    pub fn new(console: C, packed: &'a Packed, chart: Option<&'a Chart>) -> Self {
         Tracer {
             console,
             detail: Detail::None,
+            packed,
             chart,
             sieve: Sieve::default(),
             is_in_line: false,
@@ -158,5 +162,9 @@ impl<C: Console> Console for Tracer<'_, C> {
 
     fn restore(&mut self, slot: u8, block: &mut [u8]) {
         self.console.restore(slot, block);
+        if let Some(reason) = self.packed.impossibility_in(block) {
+            self.tell(&format!("The save is damaged: {reason}."));
+            block.fill(0);
+        }
     }
 }

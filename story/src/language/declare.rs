@@ -344,6 +344,7 @@ impl<'a> Compiler<'a> {
             values.push(value.text);
         }
         let variable = self.new_variable(line.span())?;
+        self.model.variables[variable.0].is_choice = true;
         self.choices.push(Choice { owner, variable, values });
         reader.finish()
     }

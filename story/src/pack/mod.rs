@@ -9,6 +9,7 @@ mod locals;
 mod origins;
 mod pairs;
 mod peephole;
+mod possible;
 mod program;
 mod properties;
 mod state;

@@ -30,6 +30,8 @@ pub struct Layout {
     pub nested: bool,
     pub can_shut: bool,
     pub signed_numbers: bool,
+    /// The saved variables that hold a room or a thing.
+    pub saved_things: Vec<engine::Variable>,
     variables: Vec<engine::Variable>,
 }
 
@@ -74,6 +76,7 @@ pub fn lay_out(model: &Model, locals: usize) -> Result<Layout> {
     ensure!(size <= STATE_LIMIT, "the game's state takes {size} bytes; the limit is {STATE_LIMIT}");
     let counts = [saved.len(), model.flags, model.numbers.len(), model.places.len(), block.len()];
     block[..STAMP_SIZE].copy_from_slice(&stamp(model, &counts));
+    let saved_things = saved.iter().filter(|it| !model.variables[it.0].is_choice);
     Ok(Layout {
         initial: block,
         block_at,
@@ -88,6 +91,7 @@ pub fn lay_out(model: &Model, locals: usize) -> Result<Layout> {
         nested: model.nested,
         can_shut: can_shut(model),
         signed_numbers: model.signed_numbers,
+        saved_things: saved_things.map(|it| variables[it.0]).collect(),
         variables,
     })
 }

@@ -42,6 +42,15 @@ fn first_sector(kind: Kind) -> u16 {
     u16::from(kind.tracks() - 1) * u16::from(kind.sectors_per_track())
 }
 
+/// Whether these areas, each a first sector and a count, are clear of each other and of the end.
+/// Otherwise a save could be written over the game.
+fn lie_apart(areas: &[(u16, u32)], end: u16) -> bool {
+    let mut areas = Vec::from_iter(areas.iter().copied().filter(|&(_, count)| count > 0));
+    areas.sort();
+    areas.push((end, 0));
+    areas.is_sorted_by(|&(first, count), &(next, _)| u32::from(first) + count <= next.into())
+}
+
 impl Label {
     /// The boot sector, the program and the pages.
     pub fn game_sectors(&self) -> impl Iterator<Item = u16> + use<> {
@@ -100,11 +109,10 @@ impl Label {
         let machine = *Machine::ALL.get(usize::from(machine)).with_context(damaged)?;
         let ram_k = Target::RAM_SIZES.into_iter().find(|&size| u16::from(size) == ram_k);
         let saves = u32::from(SLOTS) * u32::from(sectors_for(save_size.into()));
-        ensure!(
-            kind_for(machine) == disk.kind
-                && copies.iter().all(|&start| u32::from(start) + saves <= first.into()),
-            damaged()
-        );
+        let program = (0, 1 + u32::from(sectors_for(program_size.into())));
+        let areas =
+            [program, (first_page, page_count.into()), (copies[0], saves), (copies[1], saves)];
+        ensure!(kind_for(machine) == disk.kind && lie_apart(&areas, first), damaged());
         Ok(Some(Label {
             title: String::from_utf8_lossy(&bytes[HEAD_SIZE..title_end]).into_owned(),
             stamp: std::array::from_fn(|index| head[index]),
