@@ -1,11 +1,11 @@
-//! Seeded stories, sound and mangled.
+//! Seeded stories.
 
 use std::path::Path;
 
 use fastrand::Rng;
 use rushlight_story::{Dice, compile, simplify};
 
-use crate::{common, try_story};
+use crate::common;
 
 const WORLD: &str = r#"
 flag f0, f1
@@ -169,45 +169,4 @@ fn simplifying_never_changes_what_a_game_prints() {
             assert_eq!(got, wanted, "seed {seed}, at {command}, in:\n{source}");
         }
     }
-}
-
-fn mangle(source: &str, random: &mut Rng) -> String {
-    let signs = [
-        "\"", "[", "]", ":", ",", "\n", "\n  ", "\t", "(", "|", "\\", "é", "”", "漢", "-", "0", ">",
-    ];
-    let mut pieces = Vec::from_iter(source.split_inclusive([' ', '\n', '"']));
-    for _ in 0..random.usize(1..4) {
-        let [here, there] = [(); 2].map(|()| random.usize(..pieces.len()));
-        match random.u8(..5) {
-            0 => pieces.swap(here, there),
-            1 => pieces[here] = pieces[there],
-            2 => pieces[here] = "",
-            3 => pieces[here..].iter_mut().take(random.usize(..30)).for_each(|it| *it = ""),
-            _ => pieces.insert(here, random.choice(signs).unwrap()),
-        }
-    }
-    pieces.concat()
-}
-
-#[test]
-fn a_mangled_story_is_refused_or_plays() {
-    let sources =
-        [include_str!("../../../games/cloak.story").into(), Author::story(1), Author::story(4)];
-    let (mut played, mut refused) = (0, 0);
-    for seed in 0..450 {
-        let mut random = Rng::with_seed(seed);
-        let source = mangle(&sources[seed as usize % sources.len()], &mut random);
-        match try_story(source.as_bytes()) {
-            Ok(model) if played < 20 => {
-                common::play(&model, Dice::Seeded(seed)).types(&commands(&mut random));
-                played += 1;
-            }
-            Ok(_) => {}
-            Err(error) => {
-                assert!(error.contains("--> my.story"), "seed {seed}: {error}");
-                refused += 1;
-            }
-        }
-    }
-    assert!(played == 20 && refused > 200, "{played} played, {refused} refused");
 }

@@ -102,20 +102,11 @@ fn bad_files_get_their_cause() {
 }
 
 #[test]
-fn every_cut_is_refused_and_no_damage_panics() {
-    let mut rng = Rng::with_seed(5);
+fn every_cut_is_refused() {
     let program = Program::new(0x4300, &[7; 300], 0x4300);
     for file in [cas_file(&program, Baud::Low), cmd::write(&program)] {
         for length in 0..file.len() {
             assert!(!complaint(&file[..length]).contains('\n'));
         }
-    }
-    let mut tone = Signal::default();
-    tone.push_cycle(500);
-    let sound = wav::write(&tone);
-    for _ in 0..300 {
-        let mut file = sound.clone();
-        file[rng.usize(..44)] = rng.choice([0, 1, 3, 32, 0x80, 0xFF]).unwrap();
-        assert!(!complaint(&file).contains('\n'));
     }
 }

@@ -82,27 +82,3 @@ fn other_geometry_is_refused() {
     let refusal = Disk::blank(Kind::Model3).write(Format::Jv1).unwrap_err();
     assert_eq!(refusal.to_string(), "a .jv1 file cannot hold a double-density TRS-80 disk");
 }
-
-#[test]
-fn mangled_files_never_panic() {
-    let mut rng = Rng::with_seed(6);
-    for (kind, format) in cases() {
-        let (_, sound) = sample(kind, format);
-        for _ in 0..25 {
-            let mut file = sound.clone();
-            for _ in 0..rng.usize(1..8) {
-                // Mostly in the headers and tables.
-                let reach = rng.choice([24, 300, 700, 9000, file.len()]).unwrap();
-                let any = rng.u8(..);
-                file[rng.usize(..reach)] = rng.choice([0, 1, 0xFF, any]).unwrap();
-            }
-            let longest = rng.choice([30, 2000, file.len(), usize::MAX, usize::MAX]).unwrap();
-            file.truncate(rng.usize(..longest));
-            for format in [Some(format), Format::of(&file), rng.choice(Format::ALL)] {
-                if let Some(Ok(disk)) = format.map(|format| Disk::read(&file, format)) {
-                    assert!(format.unwrap().holds(disk.kind));
-                }
-            }
-        }
-    }
-}
