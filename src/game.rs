@@ -6,17 +6,29 @@ use anyhow::{Context, Result, ensure};
 use rushlight_machines::{Image, Layout, Target};
 use rushlight_story::{Dice, EXTENSIONS, FILE_LIMIT, Model, Packed, Packing, RuleCode, Tester};
 
-use crate::files;
 use crate::options::Rules;
+use crate::{files, script};
 
 /// The game that boots when none is named.
 pub const FIRST: &str = "dawn";
 
-const BUNDLED: &[(&str, &[u8])] = &[
-    ("cloak.story", include_bytes!("../games/cloak.story")),
-    ("dawn.story", include_bytes!("../games/dawn.story")),
-    ("lowtide.story", include_bytes!("../games/lowtide.story")),
-];
+struct Bundled {
+    name: &'static str,
+    source: &'static [u8],
+    walkthrough: &'static str,
+}
+
+macro_rules! bundle {
+    ($($name:literal),*) => {
+        &[$(Bundled {
+            name: $name,
+            source: include_bytes!(concat!("../games/", $name, ".story")),
+            walkthrough: include_str!(concat!("../games/", $name, ".walkthrough")),
+        }),*]
+    };
+}
+
+const BUNDLED: &[Bundled] = bundle!["cloak", "dawn", "lowtide"];
 
 pub struct Game {
     /// As the user gave it.
@@ -28,11 +40,8 @@ pub struct Game {
 }
 
 /// A file of the same name comes first.
-fn bundled(name: &Path) -> Option<(&'static Path, &'static [u8])> {
-    let mut games = BUNDLED.iter().map(|&(file, bytes)| (Path::new(file), bytes));
-    games.find(|(file, _)| {
-        name.as_os_str().eq_ignore_ascii_case(files::stem(file)) && !name.is_file()
-    })
+fn bundled(name: &Path) -> Option<&'static Bundled> {
+    BUNDLED.iter().find(|game| name.as_os_str().eq_ignore_ascii_case(game.name) && !name.is_file())
 }
 
 pub fn is_bundled(name: &Path) -> bool {
@@ -48,19 +57,31 @@ pub fn is_named(path: &Path) -> bool {
 /// The game before it is simplified.
 pub fn read_as_written(path: &Path, rules: Rules) -> Result<Model> {
     let model = match bundled(path) {
-        Some((file, bytes)) => rushlight_story::read_as_written(file, bytes, rules.quirks()),
+        Some(Bundled { name, source, .. }) => {
+            let file = Path::new(name).with_extension("story");
+            rushlight_story::read_as_written(&file, source, rules.quirks())
+        }
         None => {
             ensure!(
                 path.extension().is_some() || path.exists(),
                 "{} is not a file or a bundled game ({})",
                 path.display(),
-                Vec::from_iter(BUNDLED.iter().map(|(file, _)| files::stem(file.as_ref())))
-                    .join(", ")
+                Vec::from_iter(BUNDLED.iter().map(|game| game.name)).join(", ")
             );
             rushlight_story::read_as_written(path, &files::read(path, FILE_LIMIT)?, rules.quirks())
         }
     };
     model.with_context(|| path.display().to_string())
+}
+
+pub fn walkthrough_path(game: &Path) -> PathBuf {
+    files::beside(game, "walkthrough")
+}
+
+/// All the files that make up a game, none of which an output may replace.
+pub fn sources(path: &Path, model: &Model) -> Vec<PathBuf> {
+    let included = model.tests.iter().flat_map(|story| story.included_files()).cloned();
+    [path.to_owned(), walkthrough_path(path)].into_iter().chain(included).collect()
 }
 
 impl Game {
@@ -89,6 +110,19 @@ impl Game {
 
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    pub fn sources(&self) -> Vec<PathBuf> {
+        sources(&self.path, &self.model)
+    }
+
+    /// The commands that win it, if its author has written them down.
+    pub fn walkthrough(&self) -> Result<Option<Vec<String>>> {
+        if let Some(game) = bundled(&self.path) {
+            return Ok(Some(game.walkthrough.lines().map(script::typable).collect()));
+        }
+        let path = walkthrough_path(&self.path);
+        path.is_file().then(|| script::read(&path, script::typable)).transpose()
     }
 
     pub fn tester(&self) -> Result<Tester> {

@@ -9,8 +9,8 @@ use anyhow::{Error, Result};
 use crossterm::style::Stylize;
 use rushlight_engine::Console;
 
-use crate::report;
 use crate::saves::SaveFile;
+use crate::{report, signals};
 
 pub type Reply = Vec<Line>;
 
@@ -129,7 +129,16 @@ impl Host {
         Ok(saved)
     }
 
-    fn save_file_failed(&mut self, error: Error) {
+    /// After Ctrl-C, the rest of a long turn is not worth waiting for.
+    fn is_heard(&self) -> bool {
+        !self.is_replaying && !signals::has_come()
+    }
+
+    /// A player is told and can go on, but a script ends with this turn.
+    pub fn fail(&mut self, error: Error) {
+        if self.is_replaying {
+            return;
+        }
         if self.is_attended {
             report::note(error);
         } else {
@@ -150,7 +159,7 @@ impl Console for Host {
     fn new_line(&mut self) {
         let text = mem::take(&mut self.line).trim_end().to_owned();
         let line = Line { text, is_in_panel: self.is_in_panel };
-        if !self.is_replaying
+        if self.is_heard()
             && let Err(error) = writeln!(io::stdout(), "{line}")
         {
             self.error.get_or_insert(error.into());
@@ -173,7 +182,7 @@ impl Console for Host {
     }
 
     fn pause(&mut self) {
-        if self.is_attended && !self.is_replaying {
+        if self.is_attended && self.is_heard() {
             thread::sleep(Duration::from_secs(1));
         }
     }
@@ -183,7 +192,7 @@ impl Console for Host {
         if !self.is_replaying
             && let Err(error) = self.write_save(slot, block)
         {
-            self.save_file_failed(error);
+            self.fail(error);
             return false;
         }
         if self.is_replaying || self.ignores_earlier_saves {
@@ -199,7 +208,7 @@ impl Console for Host {
         match self.read_save(slot) {
             Ok(Some(saved)) if saved.len() == block.len() => block.copy_from_slice(&saved),
             Ok(_) => {}
-            Err(error) => self.save_file_failed(error),
+            Err(error) => self.fail(error),
         }
     }
 }

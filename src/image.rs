@@ -63,12 +63,3 @@ pub fn target_for_any(kind: Kind) -> Target {
     let [.., ram_k] = Target::RAM_SIZES;
     Target { ram_k, medium: Medium::Disk, ..Target::smallest(machine.unwrap_or(Machine::Trs80)) }
 }
-
-pub fn emulated(machine: Machine) -> Model {
-    match machine {
-        Machine::Trs80 => Model::Trs80Model1,
-        Machine::Trs80Model3 => Model::Trs80Model3,
-        Machine::Apple2 => Model::Apple2Plus,
-        Machine::Apple2e => Model::Apple2e,
-    }
-}

@@ -2,6 +2,7 @@
 
 mod commands;
 mod display;
+mod emulation;
 mod files;
 mod game;
 mod host;
@@ -14,7 +15,9 @@ mod report;
 mod saves;
 mod script;
 mod session;
+mod signals;
 mod testing;
+mod wording;
 
 use std::process::ExitCode;
 
@@ -70,6 +73,7 @@ enum Command {
 }
 
 fn run() -> Result<()> {
+    signals::listen()?;
     let arguments = Arguments::try_parse()?;
     match arguments.command {
         None => boot::run(boot::Arguments::bundled(arguments.boot)),
@@ -88,7 +92,9 @@ fn run() -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    run().map_or_else(|error| report::failure(&error), |()| ExitCode::SUCCESS)
+    let status = run().map_or_else(|error| report::failure(&error), |()| ExitCode::SUCCESS);
+    signals::release();
+    status
 }
 
 #[cfg(test)]

@@ -58,6 +58,22 @@ pub struct Hardware {
 }
 
 impl Hardware {
+    fn given(self) -> [(&'static str, bool); 3] {
+        [
+            ("--machine", self.machine.is_some()),
+            ("--ram", self.ram.is_some()),
+            ("--screen", self.screen.is_some()),
+        ]
+    }
+
+    pub fn is_given(self) -> bool {
+        self.given().iter().any(|&(_, is_given)| is_given)
+    }
+
+    pub fn refuse(self, reason: &str) -> Result<()> {
+        refuse_options(&self.given(), reason)
+    }
+
     /// What was asked for, with the gaps filled.
     pub fn or(self, usual: Target) -> Result<Target> {
         let implied = self.screen.map(|_| Machine::Apple2);

@@ -6,7 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::{Error, Result};
 use clap::error::ErrorKind;
-use rushlight_story::Mistakes;
+use rushlight_story::{Mistakes, drives_terminal};
+
+use crate::wording::one_line;
 
 const USAGE_STATUS: u8 = 2;
 
@@ -25,7 +27,7 @@ pub fn refuse_options(given: &[(&str, bool)], reason: &str) -> Result<()> {
 
 /// Spells out control characters, so that a file's name or contents cannot drive the terminal.
 pub fn plain(text: &str) -> String {
-    let spell = |character: char| match character.is_control() {
+    let spell = |character: char| match drives_terminal(character) {
         true => character.escape_default().to_string(),
         false => character.to_string(),
     };
@@ -57,7 +59,7 @@ pub fn failure(error: &Error) -> ExitCode {
             help.print().map_or_else(|error| failure(&error.into()), |()| ExitCode::SUCCESS)
         }
         (Some(misuse), _) => {
-            note(one_line(misuse));
+            note(cause_and_tip(misuse));
             ExitCode::from(USAGE_STATUS)
         }
         (_, Some(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -68,13 +70,13 @@ pub fn failure(error: &Error) -> ExitCode {
     }
 }
 
-/// The cause and any tip, without the paragraphs on usage that follow them.
-fn one_line(misuse: &clap::Error) -> String {
+/// On one line, without the paragraphs on usage that follow them.
+fn cause_and_tip(misuse: &clap::Error) -> String {
     let text = misuse.to_string();
     let paragraphs = text.trim_start_matches("error:").split("\n\n");
     paragraphs
         .take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more"))
-        .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "))
+        .map(one_line)
         .collect::<Vec<_>>()
         .join("; ")
 }

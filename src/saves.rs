@@ -1,13 +1,13 @@
 //! Where a saved game is kept.
 
-use std::fmt::Write;
+use std::env;
 use std::path::{Path, PathBuf, is_separator};
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use rushlight_engine::format::SLOTS;
 
 use crate::files;
+use crate::wording::hexadecimal;
 
 /// Names a folder to use instead of the user's data folder.
 const FOLDER_VARIABLE: &str = "RUSHLIGHT_SAVES";
@@ -33,13 +33,10 @@ impl SaveFile {
             .or_else(|| Some(dirs::data_dir()?.join("rushlight")))
             .context("there is no home folder to keep saves in: name a file with --save")?;
         // A title must not lead to another folder, or be refused as a name.
-        let is_barred = |it| is_separator(it) || cfg!(windows) && "\"*:<>?|".contains(it);
-        let name = name.replace(is_barred, "-");
-        let mut file: String = name.chars().take(NAME_LIMIT).chain(['-']).collect();
-        for byte in identity {
-            write!(file, "{byte:02x}")?;
-        }
-        Ok(SaveFile { path: folder.join(file + ending), folder: Some(folder) })
+        let is_barred = |it| is_separator(it) || cfg!(windows) && files::FORBIDDEN.contains(it);
+        let name = String::from_iter(name.replace(is_barred, "-").chars().take(NAME_LIMIT));
+        let path = folder.join(format!("{name}-{}{ending}", hexadecimal(identity)));
+        Ok(SaveFile { path, folder: Some(folder) })
     }
 
     /// Slot 1 is this file, and slot 2 of `cave.sav` is `cave.2.sav`.
@@ -58,13 +55,12 @@ impl SaveFile {
 
     /// `None` if nothing has been saved yet.
     pub fn read(&self) -> Result<Option<Vec<u8>>> {
-        self.path.exists().then(|| files::read(&self.path, crate::image::FILE_LIMIT)).transpose()
+        files::read_if_present(&self.path, crate::image::FILE_LIMIT)
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         if let Some(folder) = &self.folder {
-            fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+            files::make_folder(folder)?;
         }
         files::write(&self.path, bytes)
     }

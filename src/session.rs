@@ -11,7 +11,6 @@ use crate::display::View;
 use crate::keeper::Keeper;
 use crate::profile::Profiler;
 use crate::report;
-use crate::script::Commands;
 
 /// After a stall, such as a laptop's sleep, the machine does not race to catch up.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
@@ -39,7 +38,11 @@ impl Session {
 
     /// Prints the transcript as far as the game gets. `is_live` prints it after every turn, for
     /// a reader who decides the next command.
-    pub fn follow(&mut self, mut commands: Commands, is_live: bool) -> Result<()> {
+    pub fn follow(
+        &mut self,
+        mut commands: impl Iterator<Item = Result<String>>,
+        is_live: bool,
+    ) -> Result<()> {
         let mut printed = 0;
         let mut print = |machine: &Machine| {
             let transcript = machine.transcript();

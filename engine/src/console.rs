@@ -28,6 +28,10 @@ pub trait Console {
     /// Fills as much of the block as it can. The engine checks what arrived.
     fn restore(&mut self, slot: u8, block: &mut [u8]);
 
+    /// Comes before each instruction of the rules, so that a host can end a turn that never
+    /// would. On a machine it compiles to nothing.
+    fn step(&mut self) {}
+
     // Only a game that was packed for a disk calls the rest.
 
     fn read_disk(&mut self, _sector: u16, _bytes: &mut [u8]) -> Outcome {

@@ -39,6 +39,7 @@ impl<C: Console> Game<'_, C> {
         self.rules.depth = 0;
         self.call(routine);
         loop {
+            self.console.step();
             let code = self.next_byte();
             let last_long = 255 - self.story.short_ifs;
             if code > last_long {

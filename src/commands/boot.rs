@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use rushlight_emulator::Machine;
 use rushlight_machines::disk::GameDisk;
-use rushlight_machines::{Format, Medium, Target, export, quickest};
+use rushlight_machines::{Medium, Target};
 use rushlight_media::Image;
 use rushlight_media::disk::{self, Disk};
 
@@ -19,10 +19,10 @@ use crate::image::ImageFile;
 use crate::keeper::Keeper;
 use crate::options::{Hardware, Rules, Speed};
 use crate::profile::Profiler;
-use crate::report::{self, refuse_options, usage};
+use crate::report::{self, refuse_options};
 use crate::saves::SaveFile;
 use crate::session::Session;
-use crate::{files, image, script};
+use crate::{emulation, files, image, script};
 
 const ROM_LIMIT: usize = 1 << 20;
 
@@ -79,8 +79,10 @@ impl Arguments {
         Arguments { subject: game::FIRST.into(), options }
     }
 
-    fn check_outputs(&self, keeper: &Keeper) -> Result<()> {
+    /// `inputs` are the files of the game or the image.
+    fn check_outputs(&self, keeper: &Keeper, mut inputs: Vec<PathBuf>) -> Result<()> {
         let Options { script, screenshot, rom, .. } = &self.options;
+        inputs.extend(script.iter().chain(rom).cloned());
         let mut outputs = Vec::from_iter(screenshot.clone().map(|path| (path, Some("png"))));
         match keeper {
             Keeper::Tape(file) => outputs.push((file.path.clone(), Some("wav"))),
@@ -88,10 +90,9 @@ impl Arguments {
             Keeper::Image(..) => {}
         }
         for (path, extension) in outputs {
-            files::ensure_apart(&path, [Some(&*self.subject), script.as_deref(), rom.as_deref()])?;
-            if let Some(extension) = extension.filter(|&it| it != files::extension(&path)) {
-                return Err(usage(format!("{} must end in .{extension}", path.display())));
-            }
+            files::ensure_apart(&path, &inputs)?;
+            extension.map_or(Ok(()), |it| files::ensure_extension(&path, it))?;
+            inputs.push(path);
         }
         Ok(())
     }
@@ -116,7 +117,8 @@ impl Arguments {
                 let (name, target) =
                     (files::stem(&self.subject), hardware.or(image::least_target(&tape))?);
                 let keeper = self.save_tape(&name, &image::identity(&tape), target)?;
-                Ok(Loadable { name, target, source: Source::Tape(tape), keeper, profiler: None })
+                let (source, inputs) = (Source::Tape(tape), vec![self.subject.clone()]);
+                Ok(Loadable { name, target, source, inputs, keeper, profiler: None })
             }
             ImageFile::Disk(disk, format) => {
                 refuse_options(
@@ -143,6 +145,7 @@ impl Arguments {
             name: files::stem(&self.subject),
             target,
             source: Source::Disk(disk, label.map(|label| label.entry)),
+            inputs: vec![self.subject.clone()],
             keeper: Keeper::Image(self.subject.clone(), format),
             profiler: None,
         })
@@ -161,14 +164,12 @@ impl Arguments {
                 SaveFile::new(self.options.save.as_deref(), &name, &disk.label.stamp, ".sav")?;
             (Source::Disk(disk.disk.clone(), Some(linked.entry)), Keeper::Slots(files, disk))
         } else {
-            let format =
-                if target.machine.is_apple() { Format::Wav(baud) } else { Format::Cas(baud) };
-            let tape = Image::read(&export(&quickest(&linked, format)?, format, &name)?)?;
+            let tape = emulation::tape(&linked, baud, &name)?;
             (Source::Tape(tape), self.save_tape(&name, game.pack()?.stamp(), target)?)
         };
         let rules = self.options.profile.then(|| game.rule_code(&linked)).transpose()?;
         let profiler = rules.map(|rules| Profiler { image: linked, rules });
-        Ok(Loadable { name, target, source, keeper, profiler })
+        Ok(Loadable { name, target, source, inputs: game.sources(), keeper, profiler })
     }
 
     fn save_tape(&self, name: &str, identity: &[u8], target: Target) -> Result<Keeper> {
@@ -177,10 +178,9 @@ impl Arguments {
     }
 
     fn switch_on(&self, target: Target) -> Result<Machine> {
-        let (model, ram_k) = (image::emulated(target.machine), target.ram_k.into());
-        let Some(path) = &self.options.rom else { return Machine::new(model, ram_k, None) };
+        let Some(path) = &self.options.rom else { return emulation::switch_on(target, None) };
         let dump = files::read(path, ROM_LIMIT)?;
-        Machine::new(model, ram_k, Some(&dump)).with_context(|| path.display().to_string())
+        emulation::switch_on(target, Some(&dump)).with_context(|| path.display().to_string())
     }
 }
 
@@ -194,15 +194,17 @@ struct Loadable {
     name: String,
     target: Target,
     source: Source,
+    inputs: Vec<PathBuf>,
     keeper: Keeper,
     profiler: Option<Profiler>,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let options = &arguments.options;
-    let Loadable { name, target, source, keeper, profiler } = arguments.prepare()?;
-    arguments.check_outputs(&keeper)?;
-    let commands = options.script.as_deref().map(script::read).transpose()?;
+    let Loadable { name, target, source, inputs, keeper, profiler } = arguments.prepare()?;
+    arguments.check_outputs(&keeper, inputs)?;
+    let commands =
+        options.script.as_deref().map(|path| script::read(path, script::typable)).transpose()?;
 
     let mut machine = arguments.switch_on(target)?;
     let loaded = match source {
@@ -218,7 +220,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         session.start_profile(profiler)?;
     }
     let outcome = match commands {
-        Some(commands) => session.follow(commands, false),
+        Some(commands) => session.follow(commands.into_iter().map(Ok), false),
         None => attend(&mut session, &format!("{name} on a {target}"), options.terminal),
     };
     if let Some(path) = &options.screenshot {

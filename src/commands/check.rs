@@ -9,8 +9,8 @@ use rushlight_machines::{Machine, Medium, Target};
 
 use crate::game::Game;
 use crate::options::{Hardware, Rules};
-use crate::report;
-use crate::testing::{self, count};
+use crate::wording::count;
+use crate::{report, testing};
 
 /// How many are named when a game does not fit.
 const LARGEST_TEXTS: usize = 3;
@@ -50,7 +50,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         verdict += &format!(", {} passed", count(tested.outcomes.len(), "test"));
     }
     if target.medium == Medium::Disk {
-        verdict += &format!(", and it needs a {}", target);
+        verdict += &format!(", and it needs a {target}");
     }
     if !(game.warnings().is_empty() && tested.unprinted.is_empty()) {
         verdict += ", but see the warnings";

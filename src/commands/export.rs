@@ -44,10 +44,11 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { output, speed, .. } = &arguments;
-    files::ensure_apart(output, [Some(&*arguments.game)])?;
+    let game = Game::open(&arguments.game, arguments.rules)?;
+    files::ensure_apart(output, game.sources())?;
     let extension = files::extension(output);
     if ["html", "htm"].contains(&extension.as_str()) {
-        return export_page(&arguments);
+        return export_page(&game, &arguments);
     }
     let (target, baud) = speed.with(arguments.hardware)?;
     if speed.baud.is_some() && !["wav", "cas"].contains(&extension.as_str()) {
@@ -57,31 +58,26 @@ pub fn run(arguments: Arguments) -> Result<()> {
         "wav" => Format::Wav(baud),
         "cas" => Format::Cas(baud),
         "cmd" => Format::Cmd,
-        _ => return export_disk(&arguments, &extension),
+        _ => return export_disk(&game, &arguments, &extension),
     };
-    let game = Game::open(&arguments.game, arguments.rules)?;
     let image = quickest(&game.build(target)?, format)?;
     files::write(output, &export(&image, format, game.name())?)?;
     announce(output, &image, &instructions(&image, format, game.name()))
 }
 
-fn export_page(arguments: &Arguments) -> Result<()> {
+fn export_page(game: &Game, arguments: &Arguments) -> Result<()> {
     let Arguments { output, hardware, speed, .. } = arguments;
-    let given = [
-        ("--machine", hardware.machine.is_some()),
-        ("--ram", hardware.ram.is_some()),
-        ("--screen", hardware.screen.is_some()),
-        ("--baud", speed.baud.is_some()),
-    ];
-    refuse_options(&given, "is for a tape or a disk: a web page runs in the browser")?;
-    let page = Game::open(&arguments.game, arguments.rules)?.page()?;
+    let reason = "is for a tape or a disk: a web page runs in the browser";
+    hardware.refuse(reason)?;
+    refuse_options(&[("--baud", speed.baud.is_some())], reason)?;
+    let page = game.page()?;
     files::write(output, page.as_bytes())?;
     let (path, size) = (plain(&output.to_string_lossy()), page.len());
     let steps = "Open it in a browser. It needs no other file and no network.";
     Ok(writeln!(io::stdout(), "Wrote {path} for a browser: {size} bytes.\n{steps}")?)
 }
 
-fn export_disk(arguments: &Arguments, extension: &str) -> Result<()> {
+fn export_disk(game: &Game, arguments: &Arguments, extension: &str) -> Result<()> {
     let Arguments { output, hardware, .. } = arguments;
     let is_named = |format: &disk::Format| format.extension() == extension;
     let format = match (extension, hardware.machine) {
@@ -103,7 +99,6 @@ fn export_disk(arguments: &Arguments, extension: &str) -> Result<()> {
         )));
     }
 
-    let game = Game::open(&arguments.game, arguments.rules)?;
     let image = game.build(target)?;
     let mut disk = game.blame(GameDisk::new(&image))?;
     let kept = keep_saves(output, &mut disk).with_context(|| {
@@ -125,7 +120,7 @@ fn export_disk(arguments: &Arguments, extension: &str) -> Result<()> {
 
 /// Copies the saves of the disk that is about to be replaced, and gives their slots.
 fn keep_saves(path: &Path, new: &mut GameDisk) -> Result<Vec<String>> {
-    let file = if path.is_file() { files::read(path, image::FILE_LIMIT)? } else { Vec::new() };
+    let file = files::read_if_present(path, image::FILE_LIMIT)?.unwrap_or_default();
     let former = rushlight_machines::disk::read(&file, &files::extension(path)).transpose();
     let former = former.and_then(|disk| disk.map_or(Ok(None), |(disk, _)| GameDisk::on(&disk)));
     let Some(former) = former.context("it may hold saved games")? else { return Ok(Vec::new()) };

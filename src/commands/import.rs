@@ -9,7 +9,7 @@ use rushlight_story::{FILE_LIMIT, Quirks};
 
 use crate::files;
 use crate::options::Dialect;
-use crate::report::{plain, usage};
+use crate::report::plain;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,10 +34,9 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { game, output, replace, dialect } = arguments;
-    let output = output.unwrap_or_else(|| format!("{}.story", files::stem(&game)).into());
-    if files::extension(&output) != "story" {
-        return Err(usage(format!("{} must end in .story", output.display())));
-    }
+    let output = output.unwrap_or_else(|| files::named_after(&game, "story"));
+    files::ensure_extension(&output, "story")?;
+    files::ensure_apart(&output, [&game])?;
     let bytes = files::read(&game, FILE_LIMIT)?;
     let story = rushlight_story::read_as_written(&game, &bytes, dialect.quirks())
         .and_then(|model| {
@@ -47,7 +46,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
     // A game within the limits of its own format may be past those of a story.
     rushlight_story::read_as_written(&output, story.as_bytes(), Quirks::default())?;
 
-    let is_free = !output.exists() || files::read(&output, FILE_LIMIT)? == story.as_bytes();
+    let is_free =
+        files::read_if_present(&output, FILE_LIMIT)?.is_none_or(|it| it == story.as_bytes());
     ensure!(
         is_free || replace,
         "{} is there already: choose another name with -o, or add --replace",

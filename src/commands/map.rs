@@ -30,15 +30,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let usual = || PathBuf::from(files::stem(&arguments.game) + ".svg");
+    let usual = || files::named_after(&arguments.game, "svg");
     let output = arguments.output.clone().unwrap_or_else(usual);
     let draw = match files::extension(&output).as_str() {
         "dot" | "gv" => map::dot,
         extension if extension == "svg" || arguments.output.is_none() => map::svg,
         _ => return Err(usage(format!("{} must end in .svg or .dot", output.display()))),
     };
-    files::ensure_apart(&output, [Some(&*arguments.game)])?;
-    let map = map::read(&game::read_as_written(&arguments.game, Rules::default())?);
+    let model = game::read_as_written(&arguments.game, Rules::default())?;
+    files::ensure_apart(&output, game::sources(&arguments.game, &model))?;
+    let map = map::read(&model);
     ensure!(
         arguments.output.is_some() || !output.exists() || is_map(&output),
         "{} exists and is not one of these maps; name the file to write with -o",
@@ -51,5 +52,5 @@ pub fn run(arguments: Arguments) -> Result<()> {
 
 fn is_map(path: &Path) -> bool {
     let is_signed = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains(map::SIGNATURE);
-    path.is_file() && files::read(path, MAP_LIMIT).is_ok_and(is_signed)
+    files::read(path, MAP_LIMIT).is_ok_and(is_signed)
 }

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::game::Game;
 use crate::options::{Hardware, Rules};
 use crate::report::plain;
+use crate::wording::{one_line, shortened};
 
 /// Two machines fit side by side in 80 columns.
 const BAR_WIDTH: usize = 26;
@@ -143,10 +144,7 @@ fn write_largest(output: &mut impl Write, footprint: &Footprint, count: usize) -
     for (name, items) in lists(footprint) {
         writeln!(output, "\nLargest {name} on a {}", footprint.target)?;
         for item in items.iter().take(count) {
-            let mut name = plain(&item.name.split_whitespace().collect::<Vec<_>>().join(" "));
-            if let Some((end, _)) = name.char_indices().nth(NAME_WIDTH) {
-                name.replace_range(end.., "...");
-            }
+            let name = shortened(&plain(&one_line(&item.name)), NAME_WIDTH);
             writeln!(output, "{:>6}  {name}", item.size)?;
         }
     }

@@ -17,7 +17,8 @@ use crate::report::{self, plain, usage};
 use crate::testing::bench::Bench;
 use crate::testing::difference::{as_on_host, is_same, unified};
 use crate::testing::transcripts::{self, Transcripts};
-use crate::testing::{self, WALKTHROUGH_DICE, count};
+use crate::testing::{self, WALKTHROUGH_DICE};
+use crate::wording::{count, shortened};
 
 /// More than this would push the tests' own results off the screen.
 const MOST_GAPS: usize = 20;
@@ -67,9 +68,10 @@ impl Arguments {
     }
 
     fn target(&self) -> Result<Option<Target>> {
-        let Hardware { machine, ram, screen } = self.hardware;
-        let is_wanted = machine.is_some() || ram.is_some() || screen.is_some();
-        is_wanted.then(|| self.hardware.or(Target::smallest(Machine::Trs80))).transpose()
+        self.hardware
+            .is_given()
+            .then(|| self.hardware.or(Target::smallest(Machine::Trs80)))
+            .transpose()
     }
 }
 
@@ -165,6 +167,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
     cases.extend(testing::walkthrough(&game, arguments.rules.dice().unwrap_or(WALKTHROUGH_DICE))?);
     let transcripts = Transcripts::beside(&path, &cases);
     let chosen = choose(&game, &cases, filter.as_deref())?;
+    if arguments.refresh {
+        let sources = game.sources();
+        transcripts.paths.iter().try_for_each(|path| files::ensure_apart(path, &sources))?;
+    }
 
     let mut run = Run {
         tester,
@@ -202,7 +208,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
 /// The positions of the tests to play. There is at least one.
 fn choose(game: &Game, cases: &[Case], filter: Option<&str>) -> Result<Vec<usize>> {
     if cases.is_empty() {
-        let walkthrough = testing::walkthrough_path(game);
+        let walkthrough = game::walkthrough_path(game.path());
         let block = if game.model().tests.is_some() { "add a `test` block, or " } else { "" };
         bail!(
             "{} has no tests: {block}put the commands that win it in {}",
@@ -231,10 +237,7 @@ fn show_coverage(coverage: &Coverage, shows_all: bool) {
     }
     let shown = if shows_all { gaps.len() } else { gaps.len().min(MOST_GAPS) };
     for gap in &gaps[..shown] {
-        let mut source = String::from_iter(gap.source.chars().take(LONGEST_QUOTE));
-        if source != gap.source {
-            source += "...";
-        }
+        let source = shortened(&gap.source, LONGEST_QUOTE);
         let what =
             if gap.is_text { format!("text \"{source}\"") } else { format!("rule {source}") };
         say(plain(&format!("  {}: {what}", gap.place)));

@@ -1,8 +1,8 @@
 //! The machine's screen in the terminal.
 
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::{iter, panic, thread};
 
 use anyhow::Result;
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
@@ -10,10 +10,10 @@ use crossterm::style::{Attribute, Print, Stylize};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 use rushlight_emulator::Cell;
-use signal_hook::consts::TERM_SIGNALS;
 
 use super::{ENTER, ESCAPE, FRAME, RUB_OUT, View, is_inverse};
 use crate::session::Session;
+use crate::signals;
 
 /// Gives the terminal back as it was, however the session ends.
 struct Takeover;
@@ -22,6 +22,12 @@ impl Takeover {
     fn begin() -> io::Result<Takeover> {
         terminal::enable_raw_mode()?;
         let takeover = Takeover;
+        // A panic's message comes before any drop, and would vanish with the alternate screen.
+        let tell = panic::take_hook();
+        panic::set_hook(Box::new(move |cause| {
+            give_back();
+            tell(cause);
+        }));
         execute!(
             io::stdout(),
             terminal::EnterAlternateScreen,
@@ -34,25 +40,31 @@ impl Takeover {
 
 impl Drop for Takeover {
     fn drop(&mut self) {
-        // These fail only if the terminal has gone.
-        let _ = execute!(
-            io::stdout(),
-            cursor::Show,
-            terminal::EnableLineWrap,
-            terminal::LeaveAlternateScreen
-        );
-        let _ = terminal::disable_raw_mode();
+        if !thread::panicking() {
+            give_back();
+        }
     }
 }
 
+fn give_back() {
+    // These fail only if the terminal has gone.
+    let _ = execute!(
+        io::stdout(),
+        cursor::Show,
+        terminal::EnableLineWrap,
+        terminal::LeaveAlternateScreen
+    );
+    let _ = terminal::disable_raw_mode();
+}
+
 pub fn run(session: &mut Session) -> Result<()> {
-    let is_stopped = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
-        signal_hook::flag::register(signal, Arc::clone(&is_stopped))?;
-    }
+    signals::hold();
     let _takeover = Takeover::begin()?;
+    // On a thread of its own, since crossterm never returns from reading a terminal that has gone.
+    let (sender, events) = mpsc::sync_channel(0);
+    thread::spawn(move || iter::repeat_with(event::read).try_for_each(|it| sender.send(it)));
     let mut drawn = None;
-    while !is_stopped.load(Ordering::Relaxed) {
+    while !signals::has_come() {
         session.keep_pace()?;
         let view = session.view();
         let flash = view.flashes() && session.is_flash_on();
@@ -61,10 +73,8 @@ pub fn run(session: &mut Session) -> Result<()> {
             draw(&wanted.0, flash)?;
             drawn = Some(wanted);
         }
-        if !event::poll(FRAME)? {
-            continue;
-        }
-        match event::read()? {
+        let Ok(event) = events.recv_timeout(FRAME) else { continue };
+        match event? {
             Event::Resize(..) => drawn = None,
             Event::Key(key) if key.kind != KeyEventKind::Release => {
                 match (key.code, key.modifiers == KeyModifiers::CONTROL) {
@@ -104,8 +114,7 @@ fn draw(view: &View, is_flash_on: bool) -> io::Result<()> {
         }
     }
     let mut frame = Vec::new();
-    for (row, line) in (0..rows).zip(lines.iter().map(String::as_str).chain(std::iter::repeat("")))
-    {
+    for (row, line) in (0..rows).zip(lines.iter().map(String::as_str).chain(iter::repeat(""))) {
         queue!(frame, cursor::MoveTo(0, row), Clear(ClearType::CurrentLine), Print(line))?;
     }
     let mut output = io::stdout();

@@ -12,6 +12,7 @@ use minifb::{InputCallback, Key, ScaleMode, Window, WindowOptions};
 use super::picture::{Picture, USUAL_SIZE};
 use super::{ENTER, ESCAPE, FRAME, RUB_OUT};
 use crate::session::Session;
+use crate::signals;
 
 /// minifb does not say when a covered window comes back into view.
 const REPAINT: Duration = Duration::from_millis(500);
@@ -74,7 +75,8 @@ pub fn run(mut window: Window, session: &mut Session) -> Result<()> {
     // One for each phase of a flashing cursor, so that an idle window draws nothing anew.
     let mut pictures: [Option<Picture>; 2] = Default::default();
     let mut painted: Option<(bool, Instant)> = None;
-    while window.is_open() {
+    signals::hold();
+    while window.is_open() && !signals::has_come() {
         let frame_began = Instant::now();
         // Ctrl may come up in another window, and then a plain Q must not end the game.
         if std::mem::replace(&mut had_focus, window.is_active()) && !had_focus {

@@ -105,7 +105,7 @@ pub enum GateKind {
 
 impl Map {
     pub fn room_count(&self) -> String {
-        format!("{} room{}", self.rooms.len(), if self.rooms.len() == 1 { "" } else { "s" })
+        crate::wording::count(self.rooms.len(), "room")
     }
 }
 

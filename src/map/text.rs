@@ -11,7 +11,7 @@ pub struct Font {
 
 /// On one line, and without the characters that XML cannot hold.
 pub fn tidy(text: &str) -> String {
-    let line = Vec::from_iter(text.split_whitespace()).join(" ");
+    let line = crate::wording::one_line(text);
     plain(&line).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 

@@ -3,11 +3,11 @@
 use anyhow::{Context, Result};
 use rushlight_emulator::Machine;
 use rushlight_machines::disk::GameDisk;
-use rushlight_machines::{Baud, Format, Image, Medium, Target, export, lay_out_to_fit, quickest};
+use rushlight_machines::{Baud, Image, Medium, Target, lay_out_to_fit};
 use rushlight_story::{Case, Cued, Dice, Model, Outcome, Probe, Stage, Tester};
 
 use super::difference::letters;
-use crate::{image, report};
+use crate::{emulation, report};
 
 /// Builds and loads each image once, however many tests play it.
 pub struct Bench<'a> {
@@ -64,13 +64,11 @@ fn link_in_enough_ram(model: &Model, target: Target, dice: Dice) -> Result<Image
 
 fn load(image: &Image, name: &str) -> Result<Loaded> {
     let target = image.target;
-    let mut machine = Machine::new(image::emulated(target.machine), target.ram_k.into(), None)?;
+    let mut machine = emulation::switch_on(target, None)?;
     if target.medium == Medium::Disk {
         machine.boot(GameDisk::new(image)?.disk, Some(image.entry))?;
     } else {
-        let format = if target.machine.is_apple() { Format::Wav } else { Format::Cas }(Baud::Low);
-        let tape = export(&quickest(image, format)?, format, name)?;
-        machine.load(&rushlight_media::Image::read(&tape)?)?;
+        machine.load(&emulation::tape(image, Baud::Low, name)?)?;
     }
     let state = image.variable("state").context("the image does not say where its state is")?;
     Ok(Loaded { machine, state, target })

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use rushlight_story::Case;
+use anyhow::Result;
+use rushlight_story::{Case, text_file};
 
 use crate::files;
 
@@ -21,21 +21,21 @@ pub struct Transcripts {
 
 impl Transcripts {
     pub fn beside(game: &Path, cases: &[Case]) -> Transcripts {
-        let folder = game.with_extension("transcripts");
+        let folder = files::beside(game, "transcripts");
         let mut uses = BTreeMap::new();
         let path = |case: &Case| {
             let stem = if case.is_walkthrough() { case.name.clone() } else { stem(&case.name) };
-            folder.join(match uses.entry(stem.clone()).and_modify(|it| *it += 1).or_insert(1) {
+            let name = match uses.entry(stem.clone()).and_modify(|it| *it += 1).or_insert(1) {
                 1 => format!("{stem}.txt"),
                 count => format!("{stem}.{count}.txt"),
-            })
+            };
+            files::beside(&folder.join(name), "txt")
         };
         Transcripts { paths: cases.iter().map(path).collect(), folder }
     }
 
     pub fn write(&self, path: &Path, transcript: &str) -> Result<()> {
-        fs::create_dir_all(&self.folder)
-            .with_context(|| format!("cannot make the folder {}", self.folder.display()))?;
+        files::make_folder(&self.folder)?;
         files::write(path, transcript.as_bytes())
     }
 
@@ -52,12 +52,7 @@ impl Transcripts {
 
 /// `None` if there is none yet.
 pub fn read(path: &Path) -> Result<Option<String>> {
-    let Some(bytes) = path.exists().then(|| files::read(path, TRANSCRIPT_LIMIT)).transpose()?
-    else {
-        return Ok(None);
-    };
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n")))
+    Ok(files::read_if_present(path, TRANSCRIPT_LIMIT)?.map(|bytes| text_file::decode(&bytes)))
 }
 
 /// The first word keeps it from being the walkthrough's name, or one that a system reserves.

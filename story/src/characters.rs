@@ -26,3 +26,11 @@ pub fn can_show(character: char) -> bool {
         _ => false,
     }
 }
+
+/// Whether a terminal would obey the character and not show it: a control, or one that turns the
+/// direction of what follows.
+pub fn drives_terminal(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}')
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

@@ -12,8 +12,10 @@ mod json;
 mod language;
 pub mod model;
 mod pack;
+mod patience;
 mod scott;
 mod simplify;
+pub mod text_file;
 mod usage;
 mod word_list;
 
@@ -21,7 +23,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-pub use characters::plain;
+pub use characters::{drives_terminal, plain};
 pub use debugger::{Playable, Runner};
 pub use import::{Spelling, import};
 pub use language::{Case, Coverage, Cued, Gap, Outcome, Probe, Report, Stage, Suite, Tester};

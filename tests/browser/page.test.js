@@ -160,3 +160,13 @@ test("on a desk the screen has 64 columns of our own type", async (t) => {
   };
   assert.deepEqual([await rows(64), await rows(65)], [1, 2]);
 });
+
+test("a turn with no end is stopped, and play goes on", async (t) => {
+  const story = 'room hall "Hall"\n  thing note "note"\ninstead of wait:\n  for each thing: now it is note\n';
+  fs.writeFileSync(inFolder("loop.story"), story);
+  rushlight("export", "loop.story", "-o", "loop.html");
+  const page = await open(t, "loop.html");
+  await type(page, "wait");
+  await type(page, "take note");
+  assert.match(await page.getByRole("log").innerText(), /without end[^]*Taken/);
+});

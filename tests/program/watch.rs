@@ -9,7 +9,7 @@ use std::{fs, thread};
 use crate::support::*;
 
 /// Only so that a fault is a failure, and not a hang.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub const STORY: &str = r#"room hall "Hall"
   north to yard and back
@@ -30,6 +30,8 @@ impl Player {
     pub fn start(folder: &Folder, arguments: &str) -> Player {
         let (reader, writer) = io::pipe().unwrap();
         let mut command = folder.command(arguments);
+        #[cfg(unix)]
+        heed_signals(&mut command);
         command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {

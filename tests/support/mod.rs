@@ -21,6 +21,17 @@ pub struct Outcome {
     pub errors: String,
 }
 
+impl Outcome {
+    pub fn of(command: &mut Command) -> Outcome {
+        let output = command.output().unwrap();
+        Outcome {
+            status: output.status.code(),
+            output: String::from_utf8(output.stdout).unwrap(),
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
 impl Default for Folder {
     fn default() -> Folder {
         Folder(TempDir::new().unwrap())
@@ -64,12 +75,12 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &str) -> Outcome {
-        let output = self.command(arguments).output().unwrap();
-        Outcome {
-            status: output.status.code(),
-            output: String::from_utf8(output.stdout).unwrap(),
-            errors: String::from_utf8(output.stderr).unwrap(),
-        }
+        Outcome::of(&mut self.command(arguments))
+    }
+
+    /// With a file as standard input.
+    pub fn feed(&self, arguments: &str, input: &str) -> Outcome {
+        Outcome::of(self.command(arguments).stdin(fs::File::open(self.path(input)).unwrap()))
     }
 
     #[track_caller]
@@ -95,6 +106,19 @@ impl Folder {
         assert_eq!(errors.lines().count(), 1, "{arguments}: {errors}");
         assert!(errors.contains(words), "{arguments}: {errors}");
         assert_eq!(self.list(""), before, "{arguments}");
+    }
+}
+
+/// The tests may run under `nohup` or in the background, and the program would then ignore these.
+#[cfg(unix)]
+pub fn heed_signals(command: &mut Command) {
+    // SAFETY: `signal` may be called between a fork and an exec.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
     }
 }
 

@@ -45,7 +45,7 @@ impl Browser {
             ("new_line", []) => self.new_line(),
             ("begin_panel" | "begin_status", []) => self.finish_line(),
             ("end_panel", []) => self.line.clear(),
-            ("pause", []) => {}
+            ("pause" | "step", []) => {}
             ("save", &[slot, at, length]) => {
                 self.finish_line();
                 self.saves.insert(slot, memory[at..][..length].to_vec());
@@ -88,6 +88,7 @@ pub fn agreed_with_host(folder: &Folder, game: &str, script: &str) -> String {
 fn transcript<'a>(module: &[u8], commands: impl Iterator<Item = &'a str>) -> String {
     let engine = Engine::default();
     let module = Module::new(&engine, module).unwrap();
+    assert!(module.imports().any(|it| it.name() == "step"), "the page could not end a long turn");
     let (mut store, mut linker) = (Store::new(&engine, Browser::default()), Linker::new(&engine));
     for import in module.imports() {
         let name = import.name().to_owned();

@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 
 use anyhow::Result;
-use rushlight_emulator::Machine;
 use rushlight_engine::format::{HEADER_SIZE, STAMP_SIZE};
 use rushlight_machines::Target;
 use rushlight_machines::disk::{GameDisk, Label, Slot};
@@ -11,8 +10,9 @@ use rushlight_media::disk::{Disk, Flaw, Format, SECTOR_SIZE};
 use rushlight_media::{Image, Part, Survey, system};
 
 use super::subject::{Cassette, Save, Subject};
-use crate::image;
 use crate::report::plain;
+use crate::wording::hexadecimal;
+use crate::{emulation, image};
 
 const HEADING_WIDTH: usize = 11;
 
@@ -196,10 +196,9 @@ fn slots(sheet: &mut Sheet, game: &GameDisk) {
 }
 
 fn boot_time(disk: Disk, target: Target, entry: Option<u16>) -> Result<String> {
-    let model = image::emulated(target.machine);
-    let mut machine = Machine::new(model, target.ram_k.into(), None)?;
+    let mut machine = emulation::switch_on(target, None)?;
     machine.boot(disk, entry)?;
-    let time = seconds(machine.cycles() as f64 / model.cycles_per_second() as f64);
+    let time = seconds(machine.cycles() as f64 / machine.model().cycles_per_second() as f64);
     Ok(format!("{time} from power-on to the first prompt, in our emulator"))
 }
 
@@ -220,7 +219,7 @@ fn seconds(seconds: f64) -> String {
 
 /// As it stands in the name of the game's own save file.
 fn fingerprint(block: &[u8]) -> String {
-    block[..STAMP_SIZE].iter().map(|byte| format!("{byte:02x}")).collect()
+    hexadecimal(&block[..STAMP_SIZE])
 }
 
 /// Enough to tell one position from another.

@@ -17,7 +17,7 @@ const USUAL_SLOT: u8 = 1;
 
 pub fn take(arguments: &Arguments, output: &Path) -> Result<String> {
     let Arguments { image, slot, machine, replace, .. } = arguments;
-    files::ensure_apart(output, [Some(&**image)])?;
+    files::ensure_apart(output, [image])?;
     let subject = Subject::read(image)?;
     let taken = match subject {
         Subject::Disk(disk, _) => from_slot(&disk, slot.unwrap_or(USUAL_SLOT)),
@@ -55,7 +55,7 @@ pub fn take(arguments: &Arguments, output: &Path) -> Result<String> {
 pub fn put(arguments: &Arguments, input: &Path) -> Result<String> {
     let Arguments { image, slot, replace, .. } = arguments;
     let (name, slot) = (image.display(), slot.unwrap_or(USUAL_SLOT));
-    files::ensure_apart(image, [Some(input)])?;
+    files::ensure_apart(image, [input])?;
     let Subject::Disk(disk, format) = Subject::read(image)? else {
         bail!("{name} is not a disk: --take makes a save file or a save tape");
     };
@@ -99,7 +99,7 @@ fn from_file(subject: Subject) -> Result<(Vec<u8>, Option<Machine>)> {
 
 /// Even `--replace` does not put a save over a program.
 fn check_replaceable(path: &Path, bytes: &[u8], replace: bool) -> Result<()> {
-    let former = if path.is_file() { files::read(path, image::FILE_LIMIT)? } else { Vec::new() };
+    let former = files::read_if_present(path, image::FILE_LIMIT)?.unwrap_or_default();
     if former.is_empty() || former == bytes {
         return Ok(());
     }

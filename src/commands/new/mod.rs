@@ -6,14 +6,17 @@ use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use rushlight_story::drives_terminal;
 
 use crate::report::{plain, usage};
-use crate::{files, script};
+use crate::{files, script, signals};
 
 const STORY: &str = include_str!("starter.story");
 const WALKTHROUGH: &str = include_str!("starter.walkthrough");
-/// Some system or other allows none of these in a file's name.
-const FORBIDDEN: &str = "\"*:<>?\\|";
+/// Windows keeps these names for devices, whatever their extension.
+const DEVICES: [&str; 4] = ["aux", "con", "nul", "prn"];
+/// And these, with a digit.
+const PORTS: [&str; 2] = ["com", "lpt"];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,11 +41,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if !name.contains(char::is_alphanumeric) {
         return Err(usage("a story's name needs a letter or a digit, as in `rushlight new tower`"));
     }
-    let stem = name.replace(|it: char| it.is_control() || FORBIDDEN.contains(it), "");
+    let stem = name.replace(|it: char| drives_terminal(it) || files::FORBIDDEN.contains(it), "");
+    if is_device(&stem) {
+        return Err(usage(format!("Windows allows no file called {stem}: choose another name")));
+    }
     let path = |ending| PathBuf::from(format!("{folder}{}.{ending}", stem.trim()));
     let (story, walkthrough) = (path("story"), path("walkthrough"));
     let source = STORY.replacen("\"TITLE\"", &script::quoted(&title(name)), 1);
-    create_all(&[(&story, &source), (&walkthrough, WALKTHROUGH)])?;
+    signals::hold_during(|| create_all(&[(&story, &source), (&walkthrough, WALKTHROUGH)]))?;
 
     let word = shell_word(&story);
     let (story, walkthrough) = (story.display(), walkthrough.display());
@@ -55,6 +61,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
          rushlight boot {word}           # run it on an emulated 16K TRS-80",
         plain(&format!("{story}, and {walkthrough}, which wins it")),
     )?)
+}
+
+fn is_device(stem: &str) -> bool {
+    let name = stem.split('.').next().unwrap_or_default().trim().to_lowercase();
+    let port = name.strip_suffix(|it: char| it.is_ascii_digit());
+    DEVICES.contains(&name.as_str()) || port.is_some_and(|port| PORTS.contains(&port))
 }
 
 /// `bell-tower` is Bell Tower. A name with capitals of its own keeps them.

@@ -2,6 +2,7 @@
 //! not so much that every change of wording breaks it.
 
 use super::playthrough::Turn;
+use crate::wording::one_line;
 
 /// With `expect` and its quotes, this fits in 80 columns.
 const LONGEST: usize = 68;
@@ -29,7 +30,7 @@ pub fn of(turns: &[Turn]) -> Vec<Vec<String>> {
 
 /// As many whole sentences as fit, or else as many words.
 fn beginning(line: &str) -> String {
-    let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = one_line(line);
     if line.len() <= LONGEST {
         return line;
     }

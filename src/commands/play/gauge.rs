@@ -7,7 +7,7 @@ use anyhow::Result;
 use rushlight_machines::{Footprint, Target};
 
 use crate::game::Game;
-use crate::testing::count;
+use crate::wording::count;
 
 pub struct Gauge {
     target: Target,

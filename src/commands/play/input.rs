@@ -11,8 +11,8 @@ use anyhow::Result;
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor, ExternalPrinter};
 
-use crate::report;
 use crate::script::{self, printable};
+use crate::{report, signals};
 
 pub const PROMPT: &str = "> ";
 const LULL: Duration = Duration::from_millis(100);
@@ -36,12 +36,24 @@ struct Keyboard {
     prompts: Sender<()>,
     is_prompting: bool,
     printer: Option<Box<dyn ExternalPrinter>>,
+    #[cfg(unix)]
+    usual_modes: rustix::termios::Termios,
+}
+
+/// The editor puts the terminal right after each line, but we may leave in the middle of one.
+#[cfg(unix)]
+impl Drop for Keyboard {
+    fn drop(&mut self) {
+        use rustix::termios::{OptionalActions, tcsetattr};
+        // This fails only if the terminal has gone.
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.usual_modes);
+    }
 }
 
 impl Input {
     pub fn script(path: &Path) -> Result<Input> {
         let (sender, lines) = mpsc::channel();
-        script::read_as(path, printable)?.try_for_each(|line| sender.send(line))?;
+        script::read(path, printable)?.into_iter().try_for_each(|line| sender.send(Ok(line)))?;
         Ok(Input { lines, keyboard: None })
     }
 
@@ -54,6 +66,7 @@ impl Input {
     }
 
     pub fn keyboard() -> Result<Input> {
+        signals::hold();
         // Each pasted line is then a command of its own.
         let config = Config::builder().auto_add_history(true).bracketed_paste(false).build();
         let mut editor = DefaultEditor::with_config(config)?;
@@ -71,7 +84,14 @@ impl Input {
             typed.try_for_each(|line| sender.send(line))
         });
         report::note("the up arrow brings back a command, and QUIT or Ctrl-D leaves");
-        Ok(Input { lines, keyboard: Some(Keyboard { prompts, is_prompting: false, printer }) })
+        let keyboard = Keyboard {
+            prompts,
+            is_prompting: false,
+            printer,
+            #[cfg(unix)]
+            usual_modes: rustix::termios::tcgetattr(io::stdin())?,
+        };
+        Ok(Input { lines, keyboard: Some(keyboard) })
     }
 
     pub fn next(&mut self) -> Result<Event> {

@@ -5,7 +5,6 @@ mod gauge;
 mod input;
 mod playthrough;
 mod record;
-mod signals;
 mod watch;
 
 use std::io::{self, IsTerminal, Write};
@@ -19,13 +18,12 @@ use rushlight_story::{Dice, Playable};
 use self::input::{Event, Input, PROMPT};
 use self::playthrough::{Past, Playthrough};
 use self::record::Recording;
-use self::signals::Signals;
 use self::watch::{News, Watch};
 use crate::game::Game;
 use crate::host::Host;
 use crate::options::{Hardware, Rules};
 use crate::saves::SaveFile;
-use crate::{files, report};
+use crate::{files, report, signals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,7 +67,6 @@ struct Sitting {
     dice: Dice,
     is_attended: bool,
     watch: Option<Watch>,
-    signals: Signals,
 }
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
@@ -86,25 +83,17 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     // The engine's dice have 16 bits, and a short seed reads well in a test.
     let dice = arguments.rules.dice().unwrap_or_else(|| Dice::Seeded(fastrand::u16(..).into()));
     let is_attended = arguments.script.is_none() && io::stdin().is_terminal();
-    let mut sitting =
-        Sitting { arguments, path, dice, is_attended, watch, signals: Signals::default() };
+    let mut sitting = Sitting { arguments, path, dice, is_attended, watch };
 
     let (past, ending) = sitting.play(game, recording.as_ref())?;
     recording.map_or(Ok(()), |recording| recording.finish(&past, dice))?;
-    sitting.signals.release()?;
     ending
 }
 
 fn begin_watch(path: &Path, arguments: &Arguments) -> Result<Option<Watch>> {
-    let Hardware { machine, ram, screen } = arguments.hardware;
     if !arguments.watch {
-        let given = [
-            ("--machine", machine.is_some()),
-            ("--ram", ram.is_some()),
-            ("--screen", screen.is_some()),
-        ];
         let reason = "is for --watch: to play on an emulated machine, use `boot`";
-        return report::refuse_options(&given, reason).map(|()| None);
+        return arguments.hardware.refuse(reason).map(|()| None);
     }
     let target = arguments.hardware.or(Target::smallest(Machine::Trs80))?;
     Watch::begin(path, target).map(Some)
@@ -123,7 +112,7 @@ impl Sitting {
         if let Some(recording) = recording {
             recording.announce();
             host.ignore_earlier_saves();
-            self.signals.hold()?;
+            signals::hold();
         }
         if let Some(watch) = &self.watch {
             watch.announce();
@@ -153,7 +142,7 @@ impl Sitting {
         playthrough: &mut Playthrough,
         input: &mut Input,
     ) -> Result<Option<(Playable, SaveFile)>> {
-        while !self.signals.has_come() {
+        while !signals::has_come() {
             match input.next()? {
                 Event::Line(line) => {
                     let line = playthrough.cut_to_fit(line);
@@ -196,8 +185,9 @@ impl Sitting {
         packed.dice = self.dice;
         let Arguments { save, script, .. } = &self.arguments;
         let save_file = SaveFile::new(save.as_deref(), game.name(), packed.stamp(), ".sav")?;
+        let inputs = [game.sources(), Vec::from_iter(script.clone())].concat();
         for (_, file) in save_file.slots() {
-            files::ensure_apart(&file.path, [Some(&*self.path), script.as_deref()])?;
+            files::ensure_apart(&file.path, &inputs)?;
         }
         if let Some(watch) = &mut self.watch {
             watch.measure(game);

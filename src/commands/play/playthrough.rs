@@ -1,6 +1,7 @@
 //! One build of a game, played from its start.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use rushlight_engine::Console;
 use rushlight_story::{Playable, Runner};
 
 use crate::host::{Host, Reply};
@@ -56,8 +57,8 @@ impl<'a> Playthrough<'a> {
     fn open(game: &'a Playable, host: Host) -> Self {
         let engine = Runner::new(game, host);
         let mut playthrough = Playthrough { engine, game, turns: Vec::new() };
-        playthrough.engine.start();
-        playthrough.end_turn(None);
+        let outcome = playthrough.engine.start().context("at the start");
+        playthrough.end_turn(None, outcome);
         playthrough
     }
 
@@ -79,12 +80,17 @@ impl<'a> Playthrough<'a> {
     /// Every line comes through here, and all that answers it goes to the host, so that a
     /// playthrough can be repeated unseen on another build.
     fn answer(&mut self, line: &str) {
-        self.engine.submit(line);
-        self.end_turn(Some(line));
+        let outcome = self.engine.submit(line).with_context(|| format!("after `{line}`"));
+        self.end_turn(Some(line), outcome);
     }
 
-    fn end_turn(&mut self, line: Option<&str>) {
-        let reply = self.engine.console().take_reply();
+    fn end_turn(&mut self, line: Option<&str>, outcome: Result<()>) {
+        let host = self.engine.console();
+        let reply = host.take_reply();
+        if let Err(error) = outcome {
+            host.end_panel();
+            host.fail(error);
+        }
         self.turns.push(Turn { line: line.map(Into::into), reply, is_over: self.engine.is_over() });
     }
 

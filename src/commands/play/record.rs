@@ -6,20 +6,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use rushlight_story::text_file::END_OF_FILE;
 use rushlight_story::{Dice, FILE_LIMIT, Model, Outcome, Packing, Playable, Quirks, pack, plain};
 
 use super::expectations;
 use super::playthrough::{Past, Playthrough, Turn};
 use crate::report::{self, usage};
 use crate::script::quoted;
-use crate::testing::count;
+use crate::wording::{count, one_line};
 use crate::{files, game};
 
 const USUAL_NAME: &str = "recorded";
 /// The largest number that a story can spell.
 const SEED_LIMIT: u64 = i32::MAX as u64;
-/// Some old editors end a file with this, and nothing may follow it.
-const END_OF_FILE: char = '\x1a';
 
 pub struct Recording {
     path: PathBuf,
@@ -43,7 +42,7 @@ impl Recording {
         }
         let is_read_only = fs::metadata(path)?.permissions().readonly();
         ensure!(!is_read_only, "cannot add a test to {shown}: it is read-only");
-        let name = plain(name.unwrap_or_default()).split_whitespace().collect::<Vec<_>>().join(" ");
+        let name = one_line(&plain(name.unwrap_or_default()));
         Ok(Recording {
             path: path.to_owned(),
             name: if name.is_empty() { USUAL_NAME.into() } else { name },

@@ -15,7 +15,7 @@ use super::gauge::Gauge;
 use super::input::PROMPT;
 use super::playthrough::Turn;
 use crate::game::{self, Game};
-use crate::testing::count;
+use crate::wording::count;
 use crate::{files, report};
 
 /// A hash of each file, if it can be read.
@@ -79,7 +79,7 @@ impl Watch {
 }
 
 fn contents(path: &Path) -> Option<Vec<u8>> {
-    path.is_file().then(|| files::read(path, FILE_LIMIT).ok())?
+    files::read(path, FILE_LIMIT).ok()
 }
 
 fn hash(path: &Path) -> Option<u64> {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use rushlight_engine::Hook;
 
 use super::settings::{Named, Setting};
-use crate::language::marks::{mark, tick};
+use crate::language::marks::{blank, mark};
 use crate::language::switch;
 use crate::model::{Call, Flag, Model, RoutineId, State, Step, Test, Thing, Variable};
 use crate::{Suite, compile, import, simplify};
@@ -202,16 +202,16 @@ pub fn keep_everything(model: &mut Model) {
     let anything = || Variable::VERB.into();
     let mut steps = Vec::new();
     for flag in (0..model.flags).map(|it| Flag(it as u8)) {
-        steps.push(Step::when(Test::Flag(flag), vec![Step::SetFlag(flag, true), tick()]));
+        steps.push(Step::when(Test::Flag(flag), vec![Step::SetFlag(flag, true), blank()]));
     }
     for state in (0..model.states.len()).map(|it| State(it as u8)) {
         let set = Step::SetState(anything(), state, true);
-        steps.push(Step::when(Test::HasState(anything(), state), vec![set, tick()]));
+        steps.push(Step::when(Test::HasState(anything(), state), vec![set, blank()]));
     }
     let saved = (0..model.variables.len()).filter(|&it| model.variables[it].saved).map(Variable);
     for variable in saved.filter(|&it| it != Variable::HERE) {
         let set = Step::Assign(variable, anything());
-        steps.push(Step::when(Test::Same(anything(), variable.into()), vec![set, tick()]));
+        steps.push(Step::when(Test::Same(anything(), variable.into()), vec![set, blank()]));
     }
     let hook = model.add_routine("keep", steps);
     model.hooks.push(hook);

@@ -14,7 +14,7 @@ use rushlight_engine::{Console, Game};
 pub(crate) use self::chart::{Chart, Detail, Event, conditions, keep_everything};
 pub(crate) use self::settings::{Named, Setting, Slot};
 use self::trace::Tracer;
-use crate::language::marks::within_limit;
+use crate::patience::within_limit;
 use crate::{Dice, Model, Packed, Packing, pack};
 
 /// A line that starts with this is the debugger's.
@@ -65,20 +65,22 @@ impl<'a, C: Console> Runner<'a, C> {
         self.game.is_over()
     }
 
-    pub fn start(&mut self) {
-        self.turn(|runner| runner.game.start());
+    pub fn start(&mut self) -> Result<()> {
+        self.turn(|runner| runner.game.start())
     }
 
-    pub fn submit(&mut self, line: &str) {
-        let Some(chart) = &self.playable.chart else { return self.game.submit(line.as_bytes()) };
+    pub fn submit(&mut self, line: &str) -> Result<()> {
+        let Some(chart) = &self.playable.chart else {
+            return self.turn(|runner| runner.game.submit(line.as_bytes()));
+        };
         let before = Vec::from_iter(chart.settings.iter().map(|it| self.read(it.slot)));
         self.turn(|runner| match line.strip_prefix(SIGN) {
             Some(command) => runner.obey(chart, command),
             None => runner.game.submit(line.as_bytes()),
-        });
+        })?;
         // The debugger's other commands say for themselves what they change.
         if line.starts_with(SIGN) && !line.starts_with("/do") {
-            return;
+            return Ok(());
         }
         for (setting, was) in chart.settings.iter().zip(before) {
             let now = self.read(setting.slot);
@@ -87,15 +89,19 @@ impl<'a, C: Console> Runner<'a, C> {
                 self.game.console().trace(Detail::Usual, &change);
             }
         }
+        Ok(())
     }
 
-    fn turn(&mut self, play: impl FnOnce(&mut Self)) {
+    /// Fails if the turn has no end. The debugger only says so, since it is there to find out why.
+    fn turn(&mut self, play: impl FnOnce(&mut Self)) -> Result<()> {
         self.game.console().begin_turn();
         let outcome = within_limit(|| play(self));
         self.game.console().end_turn();
-        if let Err(error) = outcome {
+        if let (Err(error), Some(_)) = (&outcome, &self.playable.chart) {
             self.tell(&format!("Stopped: {error}."));
+            return Ok(());
         }
+        outcome
     }
 
     fn tell(&mut self, lines: &str) {

@@ -1,5 +1,5 @@
-//! A console that turns a game's marks into lines of a trace, and passes on the rest. It also
-//! keeps an impossible save from the engine.
+//! A console that turns a game's marks into lines of a trace, and passes on the rest. With or
+//! without the debugger, it also limits a turn and keeps an impossible save from the engine.
 
 use std::mem;
 
@@ -8,6 +8,7 @@ use rushlight_engine::Console;
 use super::chart::{Chart, Detail, Event};
 use crate::Packed;
 use crate::language::marks::{Printed, Sieve};
+use crate::patience::Patience;
 
 /// Keeps a turn that has no end from burying the screen.
 const MOST_NOTES: usize = 500;
@@ -18,6 +19,7 @@ pub struct Tracer<'a, C> {
     packed: &'a Packed,
     chart: Option<&'a Chart>,
     sieve: Sieve,
+    patience: Patience,
     /// The game is in the middle of a line, which the trace must wait for.
     is_in_line: bool,
     waiting: String,
@@ -34,6 +36,7 @@ impl<'a, C: Console> Tracer<'a, C> {
             packed,
             chart,
             sieve: Sieve::default(),
+            patience: Patience::default(),
             is_in_line: false,
             waiting: String::new(),
             notes: 0,
@@ -43,7 +46,7 @@ impl<'a, C: Console> Tracer<'a, C> {
     }
 
     pub fn begin_turn(&mut self) {
-        self.sieve.begin_turn();
+        (self.sieve, self.patience) = Default::default();
         self.values.clear();
         self.notes = 0;
     }
@@ -117,6 +120,7 @@ impl<'a, C: Console> Tracer<'a, C> {
 
 impl<C: Console> Console for Tracer<'_, C> {
     fn print(&mut self, character: u8) {
+        self.patience.count_character();
         let Some(chart) = self.chart else { return self.console.print(character) };
         match self.sieve.sift(character) {
             Printed::Character(character) => {
@@ -129,11 +133,13 @@ impl<C: Console> Console for Tracer<'_, C> {
     }
 
     fn space(&mut self) {
+        self.patience.count_character();
         self.is_in_line = self.chart.is_some();
         self.console.space();
     }
 
     fn new_line(&mut self) {
+        self.patience.count_character();
         self.console.new_line();
         self.line_ends();
     }
@@ -154,6 +160,10 @@ impl<C: Console> Console for Tracer<'_, C> {
 
     fn pause(&mut self) {
         self.console.pause();
+    }
+
+    fn step(&mut self) {
+        self.patience.count_step();
     }
 
     fn save(&mut self, slot: u8, block: &[u8]) -> bool {

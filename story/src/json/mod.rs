@@ -7,16 +7,14 @@ mod lower;
 mod order;
 mod rule;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::model::Model;
+use crate::text_file;
 
 /// `name` stands in for a title that the file lacks.
 pub fn read(name: &str, bytes: &[u8]) -> Result<Model> {
-    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    if is_damaged {
-        let line = text.chars().take_while(|&it| it != '\u{fffd}').filter(|&it| it == '\n').count();
-        bail!("line {} is not {} text; save the file as UTF-8", line + 1, encoding.name());
-    }
+    let text = text_file::decode(bytes);
+    text_file::ensure_sound(&text, 1)?;
     lower::lower(name, &file::parse(&text)?)
 }

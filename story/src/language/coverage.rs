@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Compiler;
-use super::marks::{change_each, mark, tick};
+use super::marks::mark;
 use super::source::{self, File, Span};
 use crate::model::{Model, RoutineId, Step};
-use crate::usage::Usage;
 
 /// What a mark stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,18 +69,7 @@ impl Compiler<'_> {
         own.retain(|_, span| !self.in_library(*span));
         for (&id, &span) in &own {
             let written = self.written_as(id);
-            let steps = &mut self.model.routines[id.0].steps;
-            // Only loops, and calls that fan out, can make a turn endless.
-            change_each(steps, &mut |step| {
-                if let Step::Each(_, _, body) = step {
-                    body.insert(0, tick());
-                }
-            });
-            if matches!(written, Written::Reply | Written::Condition) {
-                if Usage::of_steps(steps).calls.keys().any(|callee| own.contains_key(callee)) {
-                    steps.insert(0, tick());
-                }
-            } else {
+            if !matches!(written, Written::Reply | Written::Condition) {
                 body_of(&mut self.model, id, written).insert(0, Step::Say(mark(sites.len())));
                 sites.push(Site::Rule(span));
             }

@@ -9,7 +9,7 @@ use super::lexer::{self, Line, Tally};
 use super::parts::PARTS;
 use super::reader::Reader;
 use super::source::{Checked, File, Problem, Span};
-use crate::FILE_LIMIT;
+use crate::{FILE_LIMIT, text_file};
 
 const INCLUDE_LIMIT: usize = 100;
 
@@ -50,7 +50,7 @@ pub struct Loaded {
     /// A whole file is missing, so that any other mistake found would be in doubt.
     pub is_unreadable: bool,
     /// Each file that an `include` names, whether or not it could be read.
-    named: Vec<PathBuf>,
+    pub named: Vec<PathBuf>,
     tally: Tally,
     included: BTreeSet<PathBuf>,
     /// By their places in `PARTS`.
@@ -102,14 +102,13 @@ impl Loaded {
                 .is_some_and(|line| line.file == span.file && span.start < line.end)
     }
 
-    fn add(&mut self, name: String, text: &str, is_library: bool) -> usize {
-        let text = text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
-        self.files.push(File::new(name, text, is_library));
+    fn add(&mut self, name: String, bytes: &[u8], is_library: bool) -> usize {
+        self.files.push(File::new(name, text_file::decode(bytes), is_library));
         self.files.len() - 1
     }
 
     fn add_library(&mut self, name: &str, text: &str) -> Vec<Line> {
-        let file = self.add(format!("library/{name}"), text, true);
+        let file = self.add(format!("library/{name}"), text.as_bytes(), true);
         let lines = lexer::lines(file, &self.files[file].text, &mut Tally::default());
         lines.expect("the library is within the limits")
     }
@@ -146,8 +145,7 @@ impl Loaded {
 
     fn add_own(&mut self, path: &Path, bytes: &[u8]) {
         self.size += bytes.len();
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        let file = self.add(path.display().to_string(), &text, false);
+        let file = self.add(path.display().to_string(), bytes, false);
         let read = self.lex(file).and_then(|lines| {
             lines.into_iter().try_for_each(|line| match line.word(0) {
                 "include" if !line.word(1).is_empty() => self.include_parts(&line),
@@ -164,7 +162,7 @@ impl Loaded {
 
     fn lex(&mut self, file: usize) -> Checked<Vec<Line>> {
         let text = &self.files[file].text;
-        match text.match_indices(['\0', char::REPLACEMENT_CHARACTER]).next() {
+        match text.match_indices(text_file::DAMAGE).next() {
             None => lexer::lines(file, text, &mut self.tally),
             Some((start, damage)) => Err(Span { file, start, end: start + damage.len() }
                 .problem("this file is not UTF-8 text")

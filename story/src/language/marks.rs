@@ -3,22 +3,16 @@
 //! A mark is printed like any text, and the host takes it out again. It is a number between two
 //! characters that no story can print.
 
-use std::panic::{self, AssertUnwindSafe};
-
-use anyhow::{Result, anyhow};
-
 use crate::model::Step;
 
 const EDGE: char = '^';
-/// No turn prints this many characters and marks unless it is stuck in a loop.
-const LONGEST_TURN: usize = 2_000_000;
 
 pub fn mark(number: usize) -> String {
     format!("{EDGE}{number}{EDGE}")
 }
 
-/// A mark that says only that the rules are still running.
-pub fn tick() -> Step {
+/// A mark that tells nothing, but is a step that the simplifier must keep.
+pub fn blank() -> Step {
     Step::Say(format!("{EDGE}{EDGE}"))
 }
 
@@ -37,22 +31,10 @@ pub enum Printed {
 pub struct Sieve {
     /// The digits so far of the mark that is being printed.
     digits: Option<String>,
-    this_turn: usize,
 }
 
-struct Endless;
-
 impl Sieve {
-    pub fn begin_turn(&mut self) {
-        *self = Sieve::default();
-    }
-
-    /// The engine cannot be told to stop, so this unwinds to [`within_limit`] if a turn has no end.
     pub fn sift(&mut self, character: u8) -> Printed {
-        self.this_turn += 1;
-        if self.this_turn > LONGEST_TURN {
-            panic::resume_unwind(Box::new(Endless));
-        }
         match (char::from(character), &mut self.digits) {
             (EDGE, None) => self.digits = Some(String::new()),
             (EDGE, digits) => {
@@ -64,14 +46,6 @@ impl Sieve {
         }
         Printed::Nothing
     }
-}
-
-/// Runs a turn whose output goes through a [`Sieve`].
-pub fn within_limit<T>(turn: impl FnOnce() -> T) -> Result<T> {
-    panic::catch_unwind(AssertUnwindSafe(turn)).map_err(|cause| match cause.is::<Endless>() {
-        true => anyhow!("the rules run on without end"),
-        false => panic::resume_unwind(cause),
-    })
 }
 
 /// Visits each step, however deep, and then those within it.

@@ -6,14 +6,16 @@ use std::mem;
 use anyhow::Result;
 use rushlight_engine::{Console, Game};
 
-use super::marks::{Printed, Sieve, within_limit};
+use super::marks::{Printed, Sieve};
 use super::suite::{Probe, Stage};
+use crate::patience::{Patience, within_limit};
 
 /// Keeps what a game prints as `play` shows it, and the marks that it passes.
 #[derive(Default)]
 pub struct Recorder {
     pub reached: BTreeSet<usize>,
     sieve: Sieve,
+    patience: Patience,
     lines: String,
     line: String,
     slots: BTreeMap<u8, Vec<u8>>,
@@ -31,7 +33,7 @@ fn turn<'a, T>(
     game: &mut Game<'a, Recorder>,
     play: impl FnOnce(&mut Game<'a, Recorder>) -> T,
 ) -> Result<(T, String)> {
-    game.console().sieve.begin_turn();
+    game.console().patience = Patience::default();
     let result = within_limit(|| play(game))?;
     game.console().finish_line();
     Ok((result, mem::take(&mut game.console().lines)))
@@ -57,6 +59,7 @@ impl Stage for Game<'_, Recorder> {
 
 impl Console for Recorder {
     fn print(&mut self, character: u8) {
+        self.patience.count_character();
         match self.sieve.sift(character) {
             Printed::Character(b'\n') => {
                 self.lines.extend([mem::take(&mut self.line).trim_end(), "\n"]);
@@ -88,6 +91,10 @@ impl Console for Recorder {
     }
 
     fn pause(&mut self) {}
+
+    fn step(&mut self) {
+        self.patience.count_step();
+    }
 
     fn save(&mut self, slot: u8, block: &[u8]) -> bool {
         self.finish_line();

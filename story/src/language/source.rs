@@ -4,6 +4,8 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
+use crate::characters::drives_terminal;
+
 /// Past this many, the rest are only counted.
 pub const MOST_SHOWN: usize = 50;
 
@@ -132,5 +134,5 @@ fn render(file: &File, problem: &Problem, level: &Level) -> String {
         report = report.element(Level::HELP.message(help));
     }
     let rendered = Renderer::plain().render(&[report]);
-    rendered.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}")
+    rendered.replace(|it: char| drives_terminal(it) && it != '\n', "\u{fffd}")
 }

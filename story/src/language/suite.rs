@@ -1,6 +1,7 @@
 //! A game's tests, and what comes of playing them, on the host or on any other stage.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, mem};
 
@@ -102,6 +103,10 @@ impl Suite {
     /// Plays each `test` block on the host.
     pub fn run(&self) -> Result<Report> {
         Ok(self.tester()?.run_all())
+    }
+
+    pub fn included_files(&self) -> &[PathBuf] {
+        &self.loaded.named
     }
 
     pub fn has_tests(&self) -> bool {

@@ -7,7 +7,7 @@ mod lines;
 mod lower;
 mod prose;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::model::Model;
 
@@ -22,7 +22,10 @@ pub struct Quirks {
 
 pub fn read(title: &str, bytes: &[u8], asked: Quirks) -> Result<Model> {
     // The classic files are Latin-1. A byte-order mark overrides that.
-    let (text, ..) = encoding_rs::WINDOWS_1252.decode(bytes);
+    let (text, encoding, _) = encoding_rs::WINDOWS_1252.decode(bytes);
+    if encoding == encoding_rs::WINDOWS_1252 {
+        refuse_unmarked_unicode(bytes)?;
+    }
     let file = file::parse(&text)?;
     let known = known::quirks(&file.header);
     let quirks = Quirks {
@@ -30,4 +33,20 @@ pub fn read(title: &str, bytes: &[u8], asked: Quirks) -> Result<Model> {
         remove_lamp: asked.remove_lamp || known.remove_lamp,
     };
     lower::lower(title, &file, quirks)
+}
+
+/// Any bytes can be read as Latin-1, so without this an accent would come out as other letters.
+fn refuse_unmarked_unicode(bytes: &[u8]) -> Result<()> {
+    const FIX: &str = "save it as UTF-8 with a byte-order mark (BOM), or as Latin-1";
+    if let [0, b'\t'..=b'9', ..] | [b'\t'..=b'9', 0, ..] = bytes {
+        bail!("the file looks like UTF-16 with no byte-order mark; {FIX}");
+    }
+    for (number, line) in (1..).zip(str::from_utf8(bytes).unwrap_or_default().lines()) {
+        if let Some(found) = line.chars().find(|it| !it.is_ascii()) {
+            bail!(
+                "line {number} has {found:?} in UTF-8, but the file has no mark to say so; {FIX}"
+            );
+        }
+    }
+    Ok(())
 }

@@ -19,6 +19,8 @@ import { inflate } from "./loader.js";
 // The numbers of entry.rs.
 export const [START, SUBMIT, EXAMINE] = [0, 1, 2];
 export const [NOT_THIS_GAMES, DAMAGED] = [1, 2];
+// Those of patience.rs, past which a turn is taken to have no end.
+const [MOST_STEPS, STEPS_FOR_A_CHARACTER] = [1e7, 5];
 
 /** @param {Store} store */
 export async function connect(store) {
@@ -26,11 +28,12 @@ export async function connect(store) {
   let printed = [];
   /** @type {Kind} */
   let kind = "text";
-  let [line, request, command] = ["", START, ""];
+  let [line, request, command, steps] = ["", START, "", 0];
   /** @type {(at: number, length: number) => Bytes} */
   const bytes = (at, length) => new Uint8Array(memory.buffer, at, length);
   const newLine = () => {
     printed.push([kind, line.trimEnd()]);
+    steps += STEPS_FOR_A_CHARACTER * (line.length + 1);
     line = "";
   };
   const finishLine = () => line && newLine();
@@ -44,6 +47,10 @@ export async function connect(store) {
     request: () => request,
     command: (at, length) => new TextEncoder().encodeInto(command, bytes(at, length)).written,
     noise: () => crypto.getRandomValues(new Uint16Array(1))[0],
+    step() {
+      const total = ++steps + STEPS_FOR_A_CHARACTER * line.length;
+      if (total > MOST_STEPS) throw new RangeError("The rules run on without end.");
+    },
     print: (character) => (line += String.fromCharCode(character)),
     space: () => (line += " "),
     new_line: newLine,
@@ -70,8 +77,14 @@ export async function connect(store) {
     variables: bytes(0, Number(facts.variables)),
     /** @param {number} wanted */
     ask(wanted, text = "") {
-      [printed, request, command] = [[], wanted, typable(text)];
-      const answer = run();
+      [printed, request, command, steps] = [[], wanted, typable(text), 0];
+      let answer = 0;
+      try {
+        answer = run();
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        [printed, line, kind] = [[["note", error.message]], "", "text"];
+      }
       finishLine();
       return { answer, printed };
     },

@@ -25,6 +25,10 @@ pub trait Page {
     fn command(&mut self, line: &mut [u8]) -> usize;
 
     fn noise(&mut self) -> u16;
+
+    /// The page ends a turn that never would. Without this, our compiler would take `Console`'s
+    /// empty default and import nothing.
+    fn step(&mut self);
 }
 
 impl<C: Console + Page> Game<'_, C> {
