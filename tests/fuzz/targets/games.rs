@@ -58,9 +58,13 @@ impl Game {
     /// Whatever is typed, the game must end in a state that it would restore.
     fn play(&self, saved: Vec<u8>, lines: impl IntoIterator<Item = impl AsRef<str>>) {
         let mut runner = Runner::new(&self.playable, Notebook { saved, game: self });
-        runner.start();
-        lines.into_iter().for_each(|line| runner.submit(line.as_ref()));
-        runner.submit("save");
+        let play = || {
+            runner.start()?;
+            lines.into_iter().try_for_each(|line| runner.submit(line.as_ref()))?;
+            runner.submit("save")
+        };
+        // The only error is a turn with no end, which a story is free to have.
+        let _ = play();
     }
 
     fn words(&self) -> [Vec<&str>; 2] {
