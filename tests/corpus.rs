@@ -1,6 +1,6 @@
 //! Published Scott Adams games and edge cases, from the folder that `CORPUS` names.
 //!
-//! `CORPUS=folder cargo test --features corpus --test corpus`
+//! `CORPUS=folder cargo test --test corpus`
 
 #[path = "support/page.rs"]
 mod page;

@@ -25,6 +25,7 @@ fn convert(file: &[u8], from: Format, to: &str) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "needs floptool: see .ci/run"]
 fn reads_our_files_and_we_read_its_conversions() {
     use Format::*;
     for (kind, from, to) in [
@@ -45,6 +46,7 @@ fn reads_our_files_and_we_read_its_conversions() {
 
 /// Its JV3 writer drops sector 18, but a Color Computer's bare sectors have our geometry.
 #[test]
+#[ignore = "needs floptool: see .ci/run"]
 fn reads_our_double_density_files() {
     for format in [Format::Hfe, Format::Dmk, Format::Jv3] {
         let (disk, file) = sample(Kind::Model3, format);

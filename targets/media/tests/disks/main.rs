@@ -1,7 +1,6 @@
 //! The disk formats. This file has the sample disks that the others share.
 
 mod damage;
-#[cfg(feature = "floptool")]
 mod floptool;
 mod other_tools;
 mod round_trip;
