@@ -6,7 +6,7 @@ include vehicles, combat
 maximum score 50
 
 at start:
-  "The town clock has stopped at five to six, and the night has stopped with it. Everyone sleeps on
+  "The town clock has stopped at five to six, and the night with it. Everyone sleeps on
    but you, the clockmaker's apprentice.[line][line]Type HELP if this is your first
    adventure.[line]"
 

@@ -141,3 +141,10 @@ fn it_is_about_as_large_as_adventureland() {
     assert!(rooms >= 20 && story.places.len() > 25 && prose >= 5000, "{rooms} rooms, {prose}");
     assert!(story.grammar.is_some());
 }
+
+/// One more row would bring `<MORE>`, which takes the first key that a newcomer types.
+#[test]
+fn the_opening_leaves_room_for_the_prompt() {
+    let opening = crate::support::Folder::default().transcript("boot", "dawn", "");
+    assert!(opening.lines().count() <= 12, "{opening}");
+}

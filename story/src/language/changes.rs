@@ -34,6 +34,10 @@ impl<'a> Compiler<'a> {
                 let (variable, value) = self.choice_value(choice, reader.name()?)?;
                 Ok(vec![Step::Assign(variable, value.into())])
             }
+            Some(Symbol::Flag(_)) if self.try_value(name).is_none() => {
+                let help = format!("write `now {0}` or `now not {0}`", name.text);
+                Err(name.span.problem("a flag takes no value").help(help))
+            }
             _ => {
                 let subject = self.value(reader)?;
                 reader.expect("is")?;

@@ -189,6 +189,11 @@ impl<'a> Compiler<'a> {
             unknown => {
                 let problem =
                     keyword.span.problem(format!("no declaration starts with `{unknown}`"));
+                if unknown == "before" {
+                    return Err(
+                        problem.help("write `instead of`, and end the rule with `continue`")
+                    );
+                }
                 if super::things::is_behaviour(line, Kind::Room) {
                     return Err(problem.help("indent this under its room or thing"));
                 }

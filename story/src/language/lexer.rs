@@ -252,6 +252,7 @@ impl<'a> Lexer<'a> {
                 return Ok(Span { file: self.file, start: inside, end: inside + offset });
             }
         }
-        self.since(start).fail("this text has no closing quote")
+        let problem = self.since(start).problem("this text has no closing quote");
+        Err(problem.help("a blank line ends a text; to print one, write [line][line]"))
     }
 }

@@ -1,7 +1,7 @@
 //! An action as a rule names it, such as `put on hook` or `give wine to thief`.
 
 use super::Compiler;
-use super::actions::{Element, words_of};
+use super::actions::{Element, Phrase, words_of};
 use super::names::{Kind, Symbol};
 use super::reader::{Name, Reader};
 use super::rules::Part;
@@ -90,6 +90,14 @@ impl<'a> Compiler<'a> {
             return Err(self.called_otherwise(verb, phrase.action));
         }
         if found.is_empty() {
+            // `get hat` fails as `get off`, but is meant as `take hat`.
+            let takes_thing = |it: &&Phrase| {
+                matches!(&it.elements[..], [Element::Word(word), Element::Things { .. }] if word == verb.text)
+                    && words_of(&self.actions[it.action].form).first() != Some(&verb.text)
+            };
+            if let Some(phrase) = self.phrases.iter().find(takes_thing) {
+                return Err(self.called_otherwise(verb, phrase.action));
+            }
             return Err(furthest.unwrap_or_else(|| self.no_action(verb)));
         }
         if !self.in_library(verb.span) {
@@ -116,7 +124,7 @@ impl<'a> Compiler<'a> {
                 let verbs =
                     self.actions.iter().filter_map(|it| words_of(&it.form).first().copied());
                 verb.span
-                    .problem(format!("there is no action `{}`", verb.text))
+                    .problem(format!("there is no action `{}`, unless you declare one", verb.text))
                     .suggest(verb.text, verbs)
             }
         }

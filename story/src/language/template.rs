@@ -195,7 +195,13 @@ impl<'a> Compiler<'a> {
             let escapes = character == '\\' && source[end..].starts_with(is_quote);
             if !escapes && (!can_show(character) || character == ']') {
                 let span = Span { start: span.start + offset, end: span.start + end, ..span };
-                return span.fail(format!("these machines cannot show {character:?}"));
+                let problem = span.problem(format!("these machines cannot show {character:?}"));
+                let is_newline = source[offset..].starts_with("\\n");
+                return Err(if is_newline {
+                    problem.help("a line break is [line]")
+                } else {
+                    problem
+                });
             }
         }
         let mut lines: Vec<&str> = source.split('\n').collect();

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Compiler;
 use super::names::{Kind, Symbol};
+use super::numbers::as_number;
+use super::rulebooks::Rule;
 use super::rules::Part;
 use super::source::{Problem, Span};
 use super::things::Declared;
@@ -16,6 +18,7 @@ impl Compiler<'_> {
             self.unreached(),
             self.hidden_rules(),
             self.unreported_rules(),
+            self.endless_scores(),
             self.idle_names(),
             self.twins(),
             self.doubled_articles(),
@@ -133,6 +136,34 @@ impl Compiler<'_> {
         let dead = reaches_an_action.into_iter().filter(|(_, reaches)| !reaches);
         let problem = |span: Span| span.problem("this never runs, since its action never reports");
         dead.map(|(span, _)| problem(span).help(help)).collect()
+    }
+
+    /// Rules with no condition that score, and do nothing that could stop them from running again.
+    fn endless_scores(&self) -> Vec<Problem> {
+        let is_endless = |rule: &&Rule| {
+            let [Step::If(test, steps, _)] = &self.model.routines[rule.routine.0].steps[..] else {
+                return false;
+            };
+            let score = as_number(self.stock("score")).map(|(number, _)| number);
+            let scores = |it: &Step| matches!(it, Step::Calculate(n, Arithmetic::Add, _) if Some(*n) == score);
+            let may_end_it = |it: &Step| {
+                matches!(
+                    it,
+                    Step::Move(..)
+                        | Step::Swap(..)
+                        | Step::SetState(..)
+                        | Step::Call(_)
+                        | Step::If(Test::Stops(_), ..)
+                )
+            };
+            *test == Test::ALWAYS && steps.iter().any(scores) && !Step::any(steps, &may_end_it)
+        };
+        let spans =
+            BTreeSet::from_iter(self.books.rules.iter().filter(is_endless).map(|it| it.span));
+        let problem = |span: Span| {
+            span.problem("this scores every time").help("add `, once` before the colon")
+        };
+        spans.into_iter().map(problem).collect()
     }
 
     fn idle_names(&self) -> Vec<Problem> {

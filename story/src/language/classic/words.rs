@@ -95,10 +95,10 @@ impl<'a> Compiler<'a> {
         let mut words = Vec::new();
         for &span in spans {
             let word = self.clipped_word(span)?;
-            match list(&mut self.classic).insert(word.clone(), (meaning, span)) {
-                None => words.push(word),
-                Some((same, _)) if same == meaning => {}
-                Some((_, earlier)) => {
+            match *list(&mut self.classic).entry(word.clone()).or_insert((meaning, span)) {
+                (_, first) if first == span => words.push(word),
+                (same, _) if same == meaning => {}
+                (_, earlier) => {
                     let place = self.whereabouts(earlier);
                     return span.fail(format!("{word} has another meaning, {place}"));
                 }
@@ -149,6 +149,10 @@ impl<'a> Compiler<'a> {
         meaning.map(Thing).ok_or_else(|| span.problem("no `verb` has this word"))
     }
 
+    fn is_claimed_elsewhere(&self, verb: Span) -> bool {
+        self.clipped_word(verb).is_ok_and(|word| self.classic.verbs[&word].1 != verb)
+    }
+
     /// The bodies of the verbs, `at start` and `every command`.
     pub(super) fn read_verbs(&mut self, lines: &'a [Line]) {
         let nothing = self.model.add_routine("nothing", Vec::new());
@@ -163,7 +167,11 @@ impl<'a> Compiler<'a> {
     fn classic_rule(&mut self, line: &'a Line) -> Checked<()> {
         let mut reader = Reader::new(line);
         let (is_hook, index) = if reader.eat("verb") {
-            let verb = self.verb(&mut reader)?;
+            let (first, verb) = (reader, self.verb(&mut reader)?);
+            // Its word belongs to an earlier verb, which has been reported.
+            if first.clone().text().is_ok_and(|span| self.is_claimed_elsewhere(span)) {
+                return Ok(());
+            }
             while reader.eat(",") {
                 reader.text()?;
             }
