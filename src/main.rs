@@ -54,7 +54,7 @@ enum Command {
     Boot(boot::Arguments),
     /// Play a game on this computer
     Play(play::Arguments),
-    /// Write a tape, a disk or a program file, and say how to load it
+    /// Write a tape, a disk, a program file or a web page, and say how to load it
     Export(export::Arguments),
     /// Show where a game's bytes go
     Size(size::Arguments),

@@ -46,10 +46,10 @@ fn speeds() -> impl TypedValueParser<Value = Baud> {
 
 #[derive(Args, Clone, Copy)]
 pub struct Hardware {
-    /// The computer [default: trs80, unless an image, --baud or --screen tells otherwise]
+    /// The computer [default: trs80, unless a file or another option implies one]
     #[arg(long, value_name = "NAME", value_parser = machines(), ignore_case = true)]
     pub machine: Option<Machine>,
-    /// Kilobytes of RAM [default: 16, or what an image or --screen needs]
+    /// Kilobytes of RAM [default: 16, unless a file or another option needs more]
     #[arg(long, value_name = "K", value_parser = ram_sizes(), ignore_case = true)]
     pub ram: Option<u8>,
     /// An Apple's columns and rows [default: 40x24]

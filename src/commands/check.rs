@@ -14,6 +14,8 @@ use crate::{report, testing};
 
 /// How many are named when a game does not fit.
 const LARGEST_TEXTS: usize = 3;
+/// More warnings of untested texts than this would bury the others.
+const MOST_UNPRINTED: usize = 5;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,7 +44,13 @@ pub fn run(arguments: Arguments) -> Result<()> {
         failures.len(),
         count(tested.outcomes.len(), "test")
     );
-    tested.unprinted.iter().for_each(report::diagnostic);
+    if tested.unprinted.len() <= MOST_UNPRINTED {
+        tested.unprinted.iter().for_each(report::diagnostic);
+    } else {
+        report::diagnostic(
+            "warning: no test prints many of the texts; `rushlight test` lists them",
+        );
+    }
     let target = fit(&game, arguments.hardware.or(Target::smallest(Machine::Trs80))?)?;
 
     let mut verdict = format!("{}: no mistakes", report::plain(game.name()));

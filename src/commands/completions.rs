@@ -8,9 +8,8 @@ use clap_complete::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
-  rushlight completions bash > ~/.local/share/bash-completion/completions/rushlight
-  rushlight completions zsh > ~/.zfunc/_rushlight
-  rushlight completions fish > ~/.config/fish/completions/rushlight.fish";
+  rushlight completions bash > ~/.rushlight.bash   Then `source` that file in ~/.bashrc
+  rushlight completions zsh > ~/.rushlight.zsh     The same in ~/.zshrc, after compinit";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
