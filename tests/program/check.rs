@@ -34,3 +34,15 @@ fn a_story_must_fit_the_machine_that_is_named() {
     assert_eq!(outcome.status, Some(1));
     assert!(outcome.errors.contains("too big for a 16K") && outcome.errors.contains("a text of"));
 }
+
+#[test]
+fn many_untested_texts_make_one_warning() {
+    let things =
+        String::from_iter((0..6).map(|it| format!("  thing t{it} \"toy{it}\"\n    \"Text.\"\n")));
+    let story = format!("room hall \"Hall\"\n{things}test \"wait\"\n  > wait\n");
+    let errors = Folder::with("my.story", story).succeed("check my.story").errors;
+    assert!(
+        errors.contains("`rushlight test` lists them") && errors.trim().lines().count() == 1,
+        "{errors}"
+    );
+}
