@@ -1,6 +1,6 @@
 //! What is done with any bytes that claim to be one of our formats. A fault is a panic.
 //!
-//! The quick test beside this folder and the fuzzer in `fuzz/` both run these.
+//! The quick test beside this folder and the fuzzer in `.ci/fuzz/` both run these.
 
 mod disks;
 mod games;

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../tests/fuzz/targets/mod.rs"]
+#[path = "../../../tests/fuzz/targets/mod.rs"]
 mod targets;
 
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
 static PLACE: Mutex<String> = Mutex::new(String::new());
 
 fn folder(kind: &str) -> PathBuf {
-    let folder = Path::new("fuzz").join(kind).join(TARGET.name);
+    let folder = Path::new(".ci/fuzz").join(kind).join(TARGET.name);
     fs::create_dir_all(&folder).unwrap();
     folder
 }
