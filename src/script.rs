@@ -47,8 +47,13 @@ impl<R: BufRead> Lines<R> {
         self.number += 1;
         let mut line = String::new();
         while !line.ends_with(['\n', '\r']) {
-            let Some(byte) = self.bytes.next().transpose()? else { break };
             line.reserve(ROOM_TO_DECODE);
+            let Some(byte) = self.bytes.next().transpose()? else {
+                // Half a character must not pass unnoticed, and a decoder can be ended only once.
+                let mut ended = mem::replace(&mut self.decoder, UTF_8.new_decoder());
+                let _ = ended.decode_to_string(&[], &mut line, true);
+                break;
+            };
             let _ = self.decoder.decode_to_string(&[byte], &mut line, false);
             if !line.is_empty() && mem::take(&mut self.is_after_return) && line == "\n" {
                 line.clear();

@@ -25,7 +25,8 @@ enum Input {
 /// Hears each key in order. Polling once a frame would lose the quick ones.
 struct Keyboard {
     inputs: Sender<Input>,
-    is_control_down: Rc<Cell<bool>>,
+    /// The left key and the right. macOS reports both whenever either changes.
+    is_control_down: Rc<Cell<[bool; 2]>>,
 }
 
 impl Keyboard {
@@ -46,9 +47,10 @@ impl InputCallback for Keyboard {
 
     fn set_key_state(&mut self, key: Key, is_down: bool) {
         match key {
-            Key::LeftCtrl | Key::RightCtrl => self.is_control_down.set(is_down),
+            Key::LeftCtrl => self.is_control_down.update(|[_, right]| [is_down, right]),
+            Key::RightCtrl => self.is_control_down.update(|[left, _]| [left, is_down]),
             _ if !is_down => {}
-            Key::Q if self.is_control_down.get() => self.send(Input::Leave),
+            Key::Q if self.is_control_down.get().contains(&true) => self.send(Input::Leave),
             Key::Enter | Key::NumPadEnter => self.send(Input::Key(ENTER)),
             Key::Backspace | Key::Delete | Key::Left => self.send(Input::Key(RUB_OUT)),
             Key::Escape => self.send(Input::Key(ESCAPE)),
@@ -66,7 +68,7 @@ pub fn open(title: &str) -> Option<Window> {
 
 pub fn run(mut window: Window, session: &mut Session) -> Result<()> {
     let (sender, inputs) = mpsc::channel();
-    let is_control_down = Rc::new(Cell::new(false));
+    let is_control_down = Rc::new(Cell::new([false; 2]));
     let keyboard = Keyboard { inputs: sender, is_control_down: Rc::clone(&is_control_down) };
     window.set_input_callback(Box::new(keyboard));
     window.set_target_fps(0);
@@ -80,7 +82,7 @@ pub fn run(mut window: Window, session: &mut Session) -> Result<()> {
         let frame_began = Instant::now();
         // Ctrl may come up in another window, and then a plain Q must not end the game.
         if std::mem::replace(&mut had_focus, window.is_active()) && !had_focus {
-            is_control_down.set(false);
+            is_control_down.set([false; 2]);
         }
         for input in inputs.try_iter() {
             match input {
@@ -91,13 +93,15 @@ pub fn run(mut window: Window, session: &mut Session) -> Result<()> {
         session.keep_pace()?;
 
         let wanted = (session.view(), window.get_size());
-        if drawn.as_ref() != Some(&wanted) {
+        // On Windows, minifb repaints from the last picture, which must outlive a minimised spell.
+        let is_hidden = wanted.1.0 * wanted.1.1 == 0;
+        if !is_hidden && drawn.as_ref() != Some(&wanted) {
             (pictures, painted) = Default::default();
         }
         let (view, size) = drawn.insert(wanted);
         let flash = view.flashes() && session.is_flash_on();
         let is_current = painted.is_some_and(|(was, at)| was == flash && at.elapsed() < REPAINT);
-        if is_current || size.0 * size.1 == 0 {
+        if is_current || is_hidden {
             window.update();
         } else {
             let draw = || Picture::draw(view, flash, *size);

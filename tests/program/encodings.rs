@@ -32,7 +32,7 @@ fn commands_from_a_file_or_from_standard_input() {
         assert_eq!(folder.succeed("play game.dat --script saved").output, expected, "{variant:?}");
         assert_eq!(folder.feed("play game.dat", "saved").output, expected, "{variant:?}");
     }
-    folder.write("saved", latin_1("n\nr\u{e9}ad\n"));
+    folder.write("saved", latin_1("n\nread caf\u{e9}"));
     folder.refuse("play game.dat --script saved", 1, "saved: line 2 is not UTF-8");
     assert!(folder.feed("play game.dat", "saved").errors.contains("line 2 is not UTF-8"));
 }

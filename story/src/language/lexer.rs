@@ -214,7 +214,11 @@ impl<'a> Lexer<'a> {
                     .since(start)
                     .fail(format!("this name is past the limit of {WORD_LIMIT} letters"));
             }
-            Lexeme::Word(deunicode::deunicode(word).to_lowercase())
+            let word = deunicode::deunicode_with_tofu(word, "").to_lowercase();
+            if !word.contains(|it: char| it.is_ascii_alphabetic()) {
+                return self.since(start).fail("this name has no spelling in Latin letters");
+            }
+            Lexeme::Word(word)
         } else {
             self.at += first.len_utf8();
             let problem = self.since(start).problem(format!("{first:?} has no meaning here"));

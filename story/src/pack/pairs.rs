@@ -106,14 +106,15 @@ impl Pairs {
     fn prune(&mut self, parse: &[Vec<Symbol>], random: &mut fastrand::Rng) {
         let mut uses = [0usize; 256];
         parse.iter().flatten().for_each(|&symbol| uses[usize::from(symbol)] += 1);
-        for _ in 0..random.usize(2..16) {
+        // A `usize` would be drawn differently on a 32-bit computer.
+        for _ in 0..random.u64(2..16) {
             let mut is_half = [false; 256];
             for &(left, right) in self.halves.iter().flatten() {
                 is_half[usize::from(left)] = true;
                 is_half[usize::from(right)] = true;
             }
             let leaves = self.pair_symbols().map(usize::from).filter(|&symbol| !is_half[symbol]);
-            let Some(symbol) = leaves.min_by_key(|&it| uses[it] * random.usize(8..40)) else {
+            let Some(symbol) = leaves.min_by_key(|&it| uses[it] as u64 * random.u64(8..40)) else {
                 return;
             };
             if let Some((left, right)) = self.halves[symbol].take() {

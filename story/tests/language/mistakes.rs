@@ -95,6 +95,7 @@ at start: "a^\nb" => a line break is [line]
 instead of ^get hat: "x" => rules call it `take`
 ^before take hat: "x" => write `instead of`
 flag f;;at start: now ^f is true => write `now f` or `now not f`
+flag ^ーー => no spelling in Latin letters
 at start: "^€5" => cannot show '€'
 at start: "^[hat" => never closed
 at start: "[^]" => brackets are empty
