@@ -55,16 +55,9 @@ fn changes_noun(steps: &[Step], changers: &BTreeSet<RoutineId>) -> bool {
 }
 
 fn noun_changers(model: &Model) -> BTreeSet<RoutineId> {
-    let mut changers = BTreeSet::new();
-    loop {
-        let routines = (0..).map(RoutineId).zip(&model.routines);
-        let found = routines.filter(|(_, routine)| changes_noun(&routine.steps, &changers));
-        let found: BTreeSet<RoutineId> = found.map(|(id, _)| id).collect();
-        if found == changers {
-            return changers;
-        }
-        changers = found;
-    }
+    let routines = (0..).map(RoutineId).zip(&model.routines);
+    let direct = routines.filter(|(_, routine)| changes_noun(&routine.steps, &BTreeSet::new()));
+    model.with_callers(direct.map(|(id, _)| id).collect())
 }
 
 fn for_noun(step: &Step) -> Option<Case> {

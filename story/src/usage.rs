@@ -195,3 +195,21 @@ impl Usage {
         self.variables_assigned.insert(variable);
     }
 }
+
+impl Model {
+    /// These routines, and all that call them, even through others.
+    pub fn with_callers(&self, mut fresh: Vec<RoutineId>) -> BTreeSet<RoutineId> {
+        let mut callers: BTreeMap<RoutineId, Vec<RoutineId>> = BTreeMap::new();
+        for (id, routine) in (0..).map(RoutineId).zip(&self.routines) {
+            let used = Usage::of_steps(&routine.steps);
+            used.calls.keys().for_each(|callee| callers.entry(*callee).or_default().push(id));
+        }
+        let mut found = BTreeSet::new();
+        while let Some(id) = fresh.pop() {
+            if found.insert(id) {
+                fresh.extend(callers.get(&id).into_iter().flatten());
+            }
+        }
+        found
+    }
+}

@@ -50,8 +50,9 @@ pub fn import(model: &Model, source: &str) -> Result<String> {
         locals: Vec::new(),
     };
     writer.header(source);
-    writer.rooms()?;
-    writer.things()?;
+    let descriptions = writer.descriptions()?;
+    writer.rooms(&descriptions);
+    writer.things(&descriptions);
     writer.declarations();
     writer.nouns();
     writer.verbs()?;

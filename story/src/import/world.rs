@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
-
 use super::Writer;
 use super::names::Named;
 use super::page::quoted;
@@ -37,9 +35,8 @@ impl Writer<'_> {
         self.page.line(&format!("start in {start}"));
     }
 
-    pub(super) fn rooms(&mut self) -> Result<()> {
+    pub(super) fn rooms(&mut self, descriptions: &BTreeMap<Thing, String>) {
         let model = self.model;
-        let descriptions = self.descriptions()?;
         self.page.section("Rooms");
         for room in (model.directions + 1..model.player.0).chain([0]).map(Thing) {
             let name = &model.names[usize::from(room.0)];
@@ -57,13 +54,11 @@ impl Writer<'_> {
             if room == Thing::NOTHING {
                 self.page.comment("What is out of play lies here.");
             }
-            self.entry("room", room, name, &descriptions, &lines);
+            self.entry("room", room, name, descriptions, &lines);
         }
-        Ok(())
     }
 
-    pub(super) fn things(&mut self) -> Result<()> {
-        let descriptions = self.descriptions()?;
+    pub(super) fn things(&mut self, descriptions: &BTreeMap<Thing, String>) {
         self.page.section("Things, in the order that lists show them");
         for (thing, place) in things(self.model) {
             let place = match place {
@@ -78,9 +73,8 @@ impl Writer<'_> {
                 Vec::from_iter(place.into_iter().chain(self.attributes(thing)).chain(nameless));
             let lines = Vec::from_iter((!facts.is_empty()).then(|| facts.join(", ")));
             self.page.gap();
-            self.entry("thing", thing, &name, &descriptions, &lines);
+            self.entry("thing", thing, &name, descriptions, &lines);
         }
-        Ok(())
     }
 
     /// The model's name holds the space and the full stop that it has in a list.

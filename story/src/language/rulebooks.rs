@@ -255,7 +255,7 @@ impl Compiler<'_> {
             .collect();
         let all = (0..).map(RoutineId).zip(&self.model.routines);
         let printers = all.filter(|(_, it)| !Usage::of_steps(&it.steps).texts.is_empty());
-        let speakers = self.with_callers(printers.map(|(id, _)| id).collect());
+        let speakers = self.model.with_callers(printers.map(|(id, _)| id).collect());
         for id in routines {
             mark_speech(
                 &mut self.model.routines[id.0].steps,
@@ -265,22 +265,6 @@ impl Compiler<'_> {
         }
         let is_done = stop_if(vec![Test::Flag(answered), Test::Flag(self.stock_flag("quiet"))]);
         [vec![Step::SetFlag(answered, false)], self.book(Part::After), is_done].concat()
-    }
-
-    /// These routines, and all that call them, even through others.
-    pub fn with_callers(&self, mut fresh: Vec<RoutineId>) -> BTreeSet<RoutineId> {
-        let mut callers: BTreeMap<RoutineId, Vec<RoutineId>> = BTreeMap::new();
-        for (id, routine) in (0..).map(RoutineId).zip(&self.model.routines) {
-            let used = Usage::of_steps(&routine.steps);
-            used.calls.keys().for_each(|callee| callers.entry(*callee).or_default().push(id));
-        }
-        let mut found = BTreeSet::new();
-        while let Some(id) = fresh.pop() {
-            if found.insert(id) {
-                fresh.extend(callers.get(&id).into_iter().flatten());
-            }
-        }
-        found
     }
 }
 

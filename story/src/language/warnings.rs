@@ -120,8 +120,9 @@ impl Compiler<'_> {
         let mut reaches_an_action: BTreeMap<Span, bool> = BTreeMap::new();
         let mut reporters = None;
         for rule in self.books.rules.iter().filter(|rule| rule.part == Part::After) {
-            let reporters = reporters
-                .get_or_insert_with(|| self.with_callers(vec![self.stock_routine("after_rules")]));
+            let reporters = reporters.get_or_insert_with(|| {
+                self.model.with_callers(vec![self.stock_routine("after_rules")])
+            });
             let is_reported = |test: &Test| {
                 let Test::All(parts) = test else { return true };
                 let Some(&Test::Same(_, Operand::Thing(number))) = parts.first() else {
